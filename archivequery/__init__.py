@@ -1,0 +1,1 @@
+"""Archives, their items and clicks, and the curator's desk."""

@@ -1,0 +1,1 @@
+"""Books, their tags and readers' words, and the editor's desk."""

@@ -1,0 +1,1 @@
+"""What both desks stand on: accounts, jobs, model versions, uploads and tables."""
