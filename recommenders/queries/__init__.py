@@ -1,0 +1,1 @@
+"""Related queries for digital archives. `training.train` makes a `model.QueryModel` from a `snapshot.Snapshot`."""
