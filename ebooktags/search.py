@@ -1,0 +1,102 @@
+"""Finding books: the filter that the queue, bulk edits, exports and the API share."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Self
+
+from django.db import connection
+from django.db.models import F, Func, Q, QuerySet
+from django.db.models.expressions import RawSQL
+from django.db.models.lookups import In
+from stdnum import isbn
+
+from ebooktags.models import Book, BookCategory, BookTag, Facet, Identifier
+from ebooktags.models.books import MAX_NAME, search_words
+
+#: Up to this many matches are fetched one by one and sorted; more are picked out while walking the queue's index.
+FEW = 3000
+MAX_WORDS = 12
+NOBODY = "none"
+
+
+@dataclass(frozen=True)
+class BookFilter:
+    """Each field is a query parameter, and a blank one lets every book through."""
+
+    q: str = ""
+    publisher: str = ""
+    category: str = ""
+    language: str = ""
+    assignee: str = ""  # A user's id, or NOBODY.
+    status: str = ""
+    tag: str = ""  # A tag's id.
+
+    @classmethod
+    def parse(cls, query: Mapping[str, Any]) -> Self:
+        return cls(**{f.name: str(query.get(f.name) or "").replace("\0", "").strip()[:MAX_NAME] for f in fields(cls)})
+
+    def as_dict(self) -> dict[str, str]:
+        return {name: value for name, value in asdict(self).items() if value}
+
+    def books(self) -> QuerySet[Book]:
+        """The matching books, fewest tags first."""
+        exact = {name: value for name in ("publisher", "language", "status") if (value := getattr(self, name))}
+        books = Book.objects.filter(**exact)
+        if self.assignee:
+            books = books.filter(assignee=None if self.assignee == NOBODY else _number(self.assignee))
+        if self.category:
+            books = books.filter(_among(*_ids(BookCategory.objects.filter(name=self.category))))
+        if self.tag:
+            books = books.filter(_among(*_ids(BookTag.objects.filter(tag=_number(self.tag)))))
+        if self.q:
+            books = books.filter(_matching(self.q))
+        return books.order_by("tag_count", "pk")
+
+
+def facet_values(kind: str, limit: int = 200, containing: str = "") -> list[str]:
+    """The largest publishers, categories or languages, in alphabetical order."""
+    facets = Facet.objects.filter(kind=kind, value__icontains=containing).order_by("-books")
+    return sorted(facets.values_list("value", flat=True)[:limit], key=str.casefold)
+
+
+def identified_by(text: str) -> QuerySet[Identifier]:
+    """The identifiers that a typed ISBN, id or ASIN stands for."""
+    spellings = {text, text.upper()}
+    if isbn.is_valid(text):
+        spellings.add(isbn.compact(text, convert=True))
+    return Identifier.objects.filter(value__in=spellings)
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 18 else -1
+
+
+def _ids(rows: QuerySet[Any]) -> tuple[str, tuple[Any, ...]]:
+    return rows.values("book").query.sql_with_params()
+
+
+def _matching(text: str) -> Q:
+    """Books with this identifier, or with all these words; the last one may be unfinished."""
+    known = _ids(identified_by(text))
+    words = search_words(text)[:MAX_WORDS]
+    if not words:
+        return _among(*known)
+    unfinished = len(words[-1]) > 2 or not words[-1].isascii()
+    if connection.vendor == "sqlite":
+        sql = "SELECT rowid FROM ebooktags_book_search WHERE ebooktags_book_search MATCH %s"
+        query = " ".join(f'"{word}"' for word in words) + "*" * unfinished
+    else:
+        sql = "SELECT id FROM ebooktags_book WHERE to_tsvector('simple', search_text) @@ to_tsquery('simple', %s)"
+        query = " & ".join(f"'{word}'" for word in words) + ":*" * unfinished
+    return _among(f"{sql} UNION ALL {known[0]}", (query, *known[1]))
+
+
+def _among(sql: str, params: tuple[Any, ...]) -> Q:
+    """Books whose ids a query gives."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT COUNT(*) FROM ({sql} LIMIT {FEW + 1})", params)
+            if cursor.fetchone()[0] > FEW:
+                # SQLite cannot guess the size of a subquery. The plus sign keeps it from looking up every id.
+                return Q(In(Func(F("pk"), template="+%(expressions)s"), RawSQL(sql, params)))
+    return Q(pk__in=RawSQL(sql, params))
