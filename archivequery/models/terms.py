@@ -1,0 +1,40 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext_lazy as _
+
+from archivequery.models.archives import Archive
+
+
+class TermQuerySet(models.QuerySet["Term"]):
+    def in_force(self, archive: Archive) -> Self:
+        """One row for each term: the curators' own, or else that of the latest published import."""
+        by_curator = Q(source=None)
+        rows = self.filter(by_curator | Q(source__state="published"), archive=archive)
+        outranking = rows.filter(by_curator | Q(source__gt=OuterRef("source")), folded=OuterRef("folded"))
+        return rows.filter(by_curator | ~Exists(outranking), is_removed=False)
+
+
+class Term(models.Model):
+    """What one import, or the curators, say of an expert term. `Archive.terms` is the dictionary that results."""
+
+    archive = models.ForeignKey(Archive, models.CASCADE, related_name="+", db_index=False)
+    #: Empty for a curator's edit, which no import overrides.
+    source = models.ForeignKey("workbench.Import", models.CASCADE, null=True, related_name="+")
+    text = models.CharField(_("term"), max_length=200)
+    folded = models.TextField()
+    #: In kana or romaji.
+    reading = models.CharField(_("reading"), max_length=200, blank=True)
+    is_removed = models.BooleanField(default=False)
+
+    objects = TermQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["archive", "folded"])]
+        constraints = [
+            models.UniqueConstraint(fields=["archive", "folded"], condition=Q(source=None), name="one_edit_per_term")
+        ]
+
+    def __str__(self) -> str:
+        return self.text
