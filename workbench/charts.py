@@ -1,0 +1,2 @@
+def curve_charts(curves: dict[str, list[list[float]]]) -> list[str]:
+    return []

@@ -1,0 +1,69 @@
+"""What every management command shares."""
+
+import os
+import sys
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from tqdm import tqdm
+
+from workbench.errors import UserError
+from workbench.installation import ensure_installed
+from workbench.models import Import, ImportNote
+
+SHOWN_NOTES = 20
+
+
+class Terminal:
+    """Watches a job from a command: messages on standard error, and a bar there if it is a terminal."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self._bar: tqdm[Any] | None = None
+
+    def progress(self, share: float, step: str) -> None:
+        if self._bar is None:
+            self._bar = tqdm(total=1, leave=False, disable=None, bar_format="{percentage:3.0f}% {bar:30} {desc}")
+        self._bar.set_description_str(step, refresh=False)
+        self._bar.update(share - self._bar.n)
+
+    def log(self, message: str) -> None:
+        self.close()
+        self._stream.write(message)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+    def list_problems(self, source: Import) -> None:
+        """Say which rows an import skipped or warned of."""
+        outcomes = [ImportNote.Outcome.SKIPPED, ImportNote.Outcome.WARNING]
+        notes = source.notes.filter(outcome__in=outcomes).order_by("row")
+        for note in notes[:SHOWN_NOTES]:
+            self.log(f"  {note}")
+        if (more := notes.count() - SHOWN_NOTES) > 0:
+            self.log(f"  … and {more:,} more, listed on the page {source.get_absolute_url()}")
+
+
+class HeadwordCommand(BaseCommand):
+    """Sets the installation up on first use, and turns a `UserError` into a message and a non-zero exit."""
+
+    requires_system_checks: list[str] = []  # they load every view, which no command needs
+    terminal: Terminal
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.stderr.style_func = None  # progress is not an error, so it is not red
+        self.terminal = Terminal(options.get("stderr") or self.stderr)
+        try:
+            ensure_installed()
+            return super().execute(*args, **options)
+        except UserError as error:
+            raise CommandError(error) from error
+        except BrokenPipeError:  # the reader, such as `head`, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except OSError as error:
+            raise CommandError(error) from error
+        finally:
+            self.terminal.close()

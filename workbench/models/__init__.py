@@ -1,0 +1,6 @@
+from workbench.models.imports import Import, ImportNote
+from workbench.models.jobs import Job, Worker
+from workbench.models.users import Role, User
+from workbench.models.versions import ModelVersion, Schedule
+
+__all__ = ["Import", "ImportNote", "Job", "ModelVersion", "Role", "Schedule", "User", "Worker"]

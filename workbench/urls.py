@@ -1,0 +1,26 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from workbench.accounts import views as accounts
+from workbench.imports import views as imports
+from workbench.jobs import views as jobs
+
+app_name = "workbench"
+urlpatterns = [
+    path("sign-in/", LoginView.as_view(template_name="workbench/accounts/sign_in.html"), name="sign_in"),
+    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("setup/<token>/", accounts.first_admin, name="first_admin"),
+    path("demo/<token>/", accounts.demo_sign_in, name="demo_sign_in"),
+    path("account/", accounts.account, name="account"),
+    path("console/users/", accounts.users, name="users"),
+    path("console/users/new/", accounts.add_user, name="add_user"),
+    path("console/users/<int:user_id>/", accounts.edit_user, name="edit_user"),
+    path("console/users/<int:user_id>/password/", accounts.reset_password, name="reset_password"),
+    path("imports/<int:import_id>/", imports.import_page, name="import"),
+    path("imports/<int:import_id>/abandon/", imports.abandon_import, name="abandon_import"),
+    path("imports/<int:import_id>/withdraw/", imports.withdraw_import, name="withdraw_import"),
+    path("jobs/<int:job_id>/", jobs.job, name="job"),
+    path("jobs/<int:job_id>/progress/", jobs.job_progress, name="job_progress"),
+    path("jobs/<int:job_id>/cancel/", jobs.cancel_job, name="cancel_job"),
+    path("jobs/<int:job_id>/retry/", jobs.retry_job, name="retry_job"),
+]

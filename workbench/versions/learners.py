@@ -1,0 +1,80 @@
+"""What a desk supplies so that its model can be trained, served, compared and watched."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+from django import forms
+
+from workbench.jobs.run import Run
+from workbench.models import ModelVersion, Role
+
+Model = TypeVar("Model")
+
+
+@dataclass(frozen=True)
+class Trained:
+    """A finished model, before it has become a version."""
+
+    save: Callable[[Path], None]
+    metrics: dict[str, Any]
+    #: nDCG@10 for each case of the validation slice. Versions are compared on the cases that they share.
+    validation: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A book or query on which two versions are shown side by side."""
+
+    label: str
+    #: One list of suggestions for each model that was asked.
+    lists: Sequence[Sequence[str]]
+
+
+class Learner(ABC, Generic[Model]):
+    name: ClassVar[str]
+    #: Who may watch its training. Only admins launch it.
+    role: ClassVar[Role]
+    #: The format number of the folders that it writes.
+    format: ClassVar[int]
+
+    @abstractmethod
+    def scopes(self) -> dict[str, str]:
+        """Each model of this kind that the installation has, as scope → name: "Tags", or one for each archive."""
+
+    @abstractmethod
+    def settings_form(self, scope: str, data: dict[str, Any] | None = None) -> forms.Form:
+        """The settings that an admin may choose. Fields' `initial` values are the defaults; include `seed`."""
+
+    @abstractmethod
+    def train(self, scope: str, settings: dict[str, Any], run: Run) -> Trained:
+        """Snapshot the database and learn from it. Raises `UserError` when that cannot be done."""
+
+    @abstractmethod
+    def load(self, folder: Path) -> Model:
+        """Read a saved model whole: the folder is gone afterwards."""
+
+    @abstractmethod
+    def changes(self, scope: str, since: datetime | None) -> dict[str, int]:
+        """What is new since a training run, as label → number, leaving out zeros. It must be quick."""
+
+    @abstractmethod
+    def compare(self, scope: str, models: Sequence[Model], search: str) -> list[Case]:
+        """The models' suggestions for a few cases: those that `search` finds, or else a stable sample."""
+
+    def activated(self, version: ModelVersion) -> None:
+        """Called once a version has begun to serve. Queue a job for anything slow."""
+
+
+LEARNERS: dict[str, Learner[Any]] = {}
+
+AnyLearner = TypeVar("AnyLearner", bound=Learner[Any])
+
+
+def register(learner: AnyLearner) -> AnyLearner:
+    """Declare a desk's learner, in a module that its `ready()` imports."""
+    LEARNERS[learner.name] = learner
+    return learner

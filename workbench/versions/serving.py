@@ -1,0 +1,68 @@
+"""The model that answers requests, loaded once in each process."""
+
+import logging
+import threading
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from django.utils.translation import gettext as _
+
+from workbench.models import ModelVersion
+from workbench.versions.folders import DamagedModel, checked_copy
+from workbench.versions.learners import LEARNERS, Learner, Model
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Serving(Generic[Model]):
+    version: ModelVersion
+    model: Model
+
+
+_loaded: dict[tuple[str, str], Serving[Any]] = {}
+_loading = threading.Lock()
+
+
+def serving(learner: Learner[Model], scope: str = "") -> Serving[Model] | None:
+    """The serving model, or None before the first training. A damaged version gives way to its predecessor."""
+    slot, lineage = (learner.name, scope), ModelVersion.objects.lineage(learner.name, scope)
+    while folder := lineage.values_list("folder", flat=True).first():
+        current = _loaded.get(slot)
+        if current and current.version.folder == folder:
+            return current
+        # While one thread loads a new version, the others go on with the old one.
+        if not _loading.acquire(blocking=current is None):
+            return current
+        try:
+            if _loaded.get(slot) is current:
+                version = ModelVersion.objects.get(folder=folder)
+                _loaded[slot] = Serving(version, load(version))
+        except DamagedModel:
+            continue
+        finally:
+            _loading.release()
+    return None
+
+
+def load(version: ModelVersion) -> Any:
+    """Read any version. One that is damaged is marked so, and serves no more."""
+    learner = LEARNERS[version.learner]
+    try:
+        if version.format != learner.format:
+            raise DamagedModel(_("Its format is %(found)d, and this release reads format %(known)d.") % {
+                "found": version.format, "known": learner.format,
+            })  # fmt: skip
+        with checked_copy(version) as folder:
+            return learner.load(folder)
+    except DamagedModel as damage:
+        logger.error("%s is refused: %s", version, damage)
+        ModelVersion.objects.filter(pk=version.pk).update(fault=str(damage))
+        raise
+
+
+def warm_up() -> None:
+    """Load every serving model, so that nobody's first page waits for one."""
+    for learner in LEARNERS.values():
+        for scope in learner.scopes():
+            serving(learner, scope)
