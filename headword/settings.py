@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "headword",
     "workbench",
     "ebooktags",
+    "archivequery",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
