@@ -2,6 +2,7 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from workbench.accounts import views as accounts
+from workbench.console import views as console
 from workbench.imports import views as imports
 from workbench.jobs import views as jobs
 
@@ -12,6 +13,16 @@ urlpatterns = [
     path("setup/<token>/", accounts.first_admin, name="first_admin"),
     path("demo/<token>/", accounts.demo_sign_in, name="demo_sign_in"),
     path("account/", accounts.account, name="account"),
+    path("console/", console.console, name="console"),
+    path("console/jobs/", console.job_history, name="jobs"),
+    path("console/models/<slug:model>/", console.model, name="model"),
+    path("console/models/<slug:model>/train/", console.train, name="train"),
+    path("console/models/<slug:model>/schedule/", console.schedule, name="schedule"),
+    path("console/models/<slug:model>/roll-back/", console.roll_back, name="roll_back"),
+    path("console/models/<slug:model>/activity/", console.activity, name="activity"),
+    path("console/versions/<int:version_id>/", console.version, name="version"),
+    path("console/versions/<int:version_id>/activate/", console.activate, name="activate"),
+    path("console/versions/<int:version_id>/compare/", console.compare, name="compare"),
     path("console/users/", accounts.users, name="users"),
     path("console/users/new/", accounts.add_user, name="add_user"),
     path("console/users/<int:user_id>/", accounts.edit_user, name="edit_user"),

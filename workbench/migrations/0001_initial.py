@@ -244,6 +244,10 @@ class Migration(migrations.Migration):
                 ("size", models.PositiveBigIntegerField()),
                 ("format", models.PositiveSmallIntegerField()),
                 ("settings", models.JSONField()),
+                (
+                    "chosen",
+                    models.JSONField(default=list, help_text="The names of the settings that an admin changed."),
+                ),
                 ("metrics", models.JSONField()),
                 ("score", models.FloatField(help_text="Mean nDCG@10 on the validation slice.", null=True)),
                 ("data_as_of", models.DateTimeField()),

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -22,6 +24,7 @@ class ModelVersion(models.Model):
     size = models.PositiveBigIntegerField()
     format = models.PositiveSmallIntegerField()
     settings = models.JSONField()
+    chosen = models.JSONField(default=list, help_text="The names of the settings that an admin changed.")
     metrics = models.JSONField()
     score = models.FloatField(null=True, help_text="Mean nDCG@10 on the validation slice.")
 
@@ -43,6 +46,10 @@ class ModelVersion(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("workbench:version", args=[self.pk])
+
+    @property
+    def chosen_settings(self) -> dict[str, Any]:
+        return {name: self.settings[name] for name in self.chosen}
 
     @property
     def is_usable(self) -> bool:

@@ -4,10 +4,12 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from workbench.charts.kinds import plain
 from workbench.imports.importers import IMPORTERS
 from workbench.models import Import, Job, ModelVersion, Worker
 from workbench.versions.training import lock_of
@@ -57,3 +59,16 @@ def duration(length: timedelta | None) -> str:
         return ""
     minutes, seconds = divmod(round(length.total_seconds()), 60)
     return _("%(min)d min %(s)d s") % {"min": minutes, "s": seconds} if minutes else _("%d s") % seconds
+
+
+@register.filter
+def listing(values: Any) -> str:
+    """Nested settings or metrics, as nested lists of facts."""
+    if isinstance(values, dict):
+        facts = ((capfirst(str(name).replace("_", " ")), listing(value)) for name, value in values.items())
+        return format_html('<dl class="facts">{}</dl>', format_html_join("", "<dt>{}</dt><dd>{}</dd>", facts))
+    if isinstance(values, list):
+        return format_html_join(", ", "{}", ([listing(value)] for value in values)) or "–"
+    if isinstance(values, bool):
+        return _("yes") if values else _("no")
+    return plain(values) if isinstance(values, float) else "–" if values in (None, "") else str(values)

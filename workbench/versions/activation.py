@@ -40,8 +40,6 @@ def difference(scores: dict[str, float], baseline: dict[str, float]) -> Differen
 
 
 def activate(version: ModelVersion) -> None:
-    if version.pruned:
-        raise UserError(_("%s has been pruned, so it can no longer serve.") % version)
     load(version)  # refuses a damaged one now, while the present one still serves
     ModelVersion.objects.filter(pk=version.pk).update(activated_at=timezone.now(), held_because="", fault="")
     version.refresh_from_db()

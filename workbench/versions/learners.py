@@ -1,13 +1,14 @@
 """What a desk supplies so that its model can be trained, served, compared and watched."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
 from django import forms
+from django.db.models import QuerySet
 
 from workbench.jobs.run import Run
 from workbench.models import ModelVersion, Role
@@ -32,6 +33,21 @@ class Case:
     label: str
     #: One list of suggestions for each model that was asked.
     lists: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What people did at the desk, for the console's charts."""
+
+    #: Words for `reviewed`, such as "Books reviewed".
+    reviewed_label: str
+    #: Rows with `created_at` and `case`, the book or query that somebody worked on.
+    reviewed: QuerySet[Any]
+    #: Suggestions that a person accepted or rejected one at a time, and did not undo. Rows with `created_at`,
+    #: `accepted` (true or false), and the `source`, `score` (0 to 1) and `model_version` that were shown.
+    verdicts: QuerySet[Any]
+    #: `source` → words.
+    sources: Mapping[str, Any]
 
 
 class Learner(ABC, Generic[Model]):
@@ -65,6 +81,9 @@ class Learner(ABC, Generic[Model]):
     def compare(self, scope: str, models: Sequence[Model], search: str) -> list[Case]:
         """The models' suggestions for a few cases: those that `search` finds, or else a stable sample."""
 
+    @abstractmethod
+    def activity(self, scope: str) -> Activity: ...
+
     def activated(self, version: ModelVersion) -> None:
         """Called once a version has begun to serve. Queue a job for anything slow."""
 
@@ -78,3 +97,27 @@ def register(learner: AnyLearner) -> AnyLearner:
     """Declare a desk's learner, in a module that its `ready()` imports."""
     LEARNERS[learner.name] = learner
     return learner
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One model of the installation: the tags model, or one archive's."""
+
+    learner: str
+    scope: str
+    name: str
+
+    @property
+    def slug(self) -> str:
+        return slug_of(self.learner, self.scope)
+
+
+def slug_of(learner: str, scope: str) -> str:
+    """A model's name in addresses: `tags`, `queries-1`."""
+    return f"{learner}-{scope}" if scope else learner
+
+
+def slots() -> dict[str, Slot]:
+    """Every model of the installation, by slug."""
+    found = (Slot(learner.name, *scope) for learner in LEARNERS.values() for scope in learner.scopes().items())
+    return {slot.slug: slot for slot in found}

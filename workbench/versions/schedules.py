@@ -5,7 +5,9 @@ from datetime import datetime, time, timedelta
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from workbench.errors import UserError
 from workbench.models import ModelVersion, Schedule, User
 from workbench.versions.learners import LEARNERS
 from workbench.versions.training import launch_training
@@ -26,6 +28,8 @@ def set_schedule(learner: str, scope: str, interval: str, user: User | None) -> 
     if not interval:
         Schedule.objects.filter(learner=learner, scope=scope).delete()
         return
+    if interval not in Schedule.Interval.values:
+        raise UserError(_("A schedule is nightly or weekly."))
     values = {"interval": interval, "due_at": next_turn(interval, timezone.now()), "created_by": user}
     Schedule.objects.update_or_create(learner=learner, scope=scope, defaults=values)
 

@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from django.utils.translation import gettext as _
 
+from workbench.errors import UserError
 from workbench.models import ModelVersion
 from workbench.versions.folders import DamagedModel, checked_copy
 from workbench.versions.learners import LEARNERS, Learner, Model
@@ -45,14 +46,20 @@ def serving(learner: Learner[Model], scope: str = "") -> Serving[Model] | None:
     return None
 
 
+def model_of(version: ModelVersion) -> Any:
+    """Any version's model. Only the serving one stays in memory."""
+    current = _loaded.get((version.learner, version.scope))
+    return current.model if current and current.version.folder == version.folder else load(version)
+
+
 def load(version: ModelVersion) -> Any:
-    """Read any version. One that is damaged is marked so, and serves no more."""
+    """Read a version from storage. One that is damaged is marked so, and serves no more."""
     learner = LEARNERS[version.learner]
+    if version.pruned:
+        raise UserError(_("%s has been pruned, so its files are gone.") % version)
     try:
         if version.format != learner.format:
-            raise DamagedModel(_("Its format is %(found)d, and this release reads format %(known)d.") % {
-                "found": version.format, "known": learner.format,
-            })  # fmt: skip
+            raise DamagedModel(_("This release cannot read its format, number %d.") % version.format)
         with checked_copy(version) as folder:
             return learner.load(folder)
     except DamagedModel as damage:

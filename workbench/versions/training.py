@@ -44,9 +44,10 @@ def current_settings(learner: str, scope: str) -> dict[str, Any]:
     """The serving version's settings where they are still valid, and otherwise the defaults."""
     form = LEARNERS[learner].settings_form(scope)
     defaults = {name: form[name].initial for name in form.fields}
-    served = ModelVersion.objects.lineage(learner, scope).values_list("settings", flat=True).first() or {}
+    served = ModelVersion.objects.lineage(learner, scope).only("settings", "chosen").first()
     # Only an admin's choices carry over. A default may follow the data, as an archive's fields do.
-    kept = defaults | {name: served[name] for name in served.get("chosen", []) if name in defaults}
+    chosen = served.chosen_settings if served else {}
+    kept = {name: chosen.get(name, default) for name, default in defaults.items()}
     invalid = LEARNERS[learner].settings_form(scope, kept).errors
     return kept | {name: defaults[name] for name in invalid if name in defaults}
 
@@ -68,7 +69,7 @@ def training_job(run: Run, learner: str, scope: str, settings: dict[str, Any], c
     version = run.job.versions.first()  # there is one if a killed attempt got that far
     if version is None:
         version = ModelVersion(learner=learner, scope=scope, job=run.job, data_as_of=timezone.now())
-        version.settings, version.format = settings | {"chosen": chosen}, LEARNERS[learner].format
+        version.settings, version.chosen, version.format = settings, chosen, LEARNERS[learner].format
         _publish(version, LEARNERS[learner].train(scope, settings, run), run)
     if version.score is not None:
         run.log(_("nDCG@10 on the validation slice: %.3f.") % version.score)
