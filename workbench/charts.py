@@ -1,2 +1,0 @@
-def curve_charts(curves: dict[str, list[list[float]]]) -> list[str]:
-    return []
