@@ -9,6 +9,8 @@ from django.db import connection, models, transaction
 
 #: The share of a transaction's length for which SQLite's write lock is then left free.
 COURTESY = 0.15
+#: How many values go into one `IN (…)`. SQLite takes 32,766 parameters, and PostgreSQL 65,535.
+VALUES_PER_QUERY = 10_000
 
 
 @contextmanager
