@@ -1,0 +1,1 @@
+"""Both papers' metrics and experiments. Results are plain data: the desks word and draw them."""
