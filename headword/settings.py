@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 
 from headword.home import create_private, home_folder, stored_secret
 
@@ -124,6 +125,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME / "files"
+if env.str("DATABASE_URL", default=""):
+    STORAGES = global_settings.STORAGES | {"default": {"BACKEND": "workbench.database_storage.DatabaseStorage"}}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 MAX_UPLOAD_BYTES = env.int("HEADWORD_MAX_UPLOAD_MB", default=4096) * 2**20

@@ -4,6 +4,8 @@ from headword import views
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path("readyz", views.readiness, name="readiness"),
     path("archives/", include("archivequery.urls")),
     path("", include("workbench.urls")),
 ]

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
 from tqdm import tqdm
 
 from workbench.errors import UserError
@@ -50,20 +51,22 @@ class HeadwordCommand(BaseCommand):
     """Sets the installation up on first use, and turns a `UserError` into a message and a non-zero exit."""
 
     requires_system_checks: list[str] = []  # they load every view, which no command needs
+    sets_up = True
     terminal: Terminal
 
     def execute(self, *args: Any, **options: Any) -> Any:
         self.stderr.style_func = None  # progress is not an error, so it is not red
         self.terminal = Terminal(options.get("stderr") or self.stderr)
         try:
-            ensure_installed()
+            if self.sets_up:
+                ensure_installed()
             return super().execute(*args, **options)
         except UserError as error:
             raise CommandError(error) from error
         except BrokenPipeError:  # the reader, such as `head`, has had enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
-        except OSError as error:
+        except (OSError, OperationalError) as error:  # a path that cannot be written, a database out of reach
             raise CommandError(error) from error
         finally:
             self.terminal.close()

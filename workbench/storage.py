@@ -1,5 +1,6 @@
 """Files that web processes and workers share, through Django's storage API."""
 
+import posixpath
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -24,6 +25,17 @@ def store(path: Path, name: str) -> str:
 def fetch(name: str, path: Path) -> None:
     with default_storage.open(name) as stored, path.open("wb") as file:
         shutil.copyfileobj(stored, file)
+
+
+def stored_names(folder: str = "") -> Iterator[str]:
+    """Every file in and below a folder."""
+    try:
+        folders, files = default_storage.listdir(folder)
+    except FileNotFoundError:
+        return
+    yield from (posixpath.join(folder, name) for name in files)
+    for name in folders:
+        yield from stored_names(posixpath.join(folder, name))
 
 
 @contextmanager

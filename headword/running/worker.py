@@ -25,7 +25,9 @@ TRAINING_NICENESS = 10
 def run_worker(queues: list[str], concurrency: int) -> None:
     if queues == [Queue.TRAINING]:
         os.nice(TRAINING_NICENESS)  # pages come first on a shared machine
-    warnings.simplefilter("ignore", SecurityWarning)  # it advises root of an option that we lack; `welcome` warns instead
+    warnings.simplefilter(
+        "ignore", SecurityWarning
+    )  # it advises root of an option that we lack; `welcome` warns instead
     declare_queues()
     threading.Thread(target=_stay_present, args=[queues], daemon=True).start()
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]

@@ -1,6 +1,7 @@
+from workbench.models.files import FileChunk
 from workbench.models.imports import Import, ImportNote
 from workbench.models.jobs import Job, Worker
 from workbench.models.users import Role, User
 from workbench.models.versions import ModelVersion, Schedule
 
-__all__ = ["Import", "ImportNote", "Job", "ModelVersion", "Role", "Schedule", "User", "Worker"]
+__all__ = ["FileChunk", "Import", "ImportNote", "Job", "ModelVersion", "Role", "Schedule", "User", "Worker"]
