@@ -3,32 +3,17 @@
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from uuid import uuid4
 
 import psutil
 import pytest
 
+from tests.support.servers import free_port, wait_for
+
 PASSWORD = "correct horse battery"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_for(condition, seconds=120):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.1)
-    return value
 
 
 class Installation:
