@@ -5,3 +5,7 @@ from django.utils.translation import gettext_lazy as _
 class EbookTagsConfig(AppConfig):
     name = "ebooktags"
     verbose_name = _("Books")
+
+    def ready(self) -> None:
+        # Importing these registers the desk's importer, learner and job kinds.
+        from ebooktags.imports import importer  # noqa: F401

@@ -8,10 +8,12 @@ from django.db import connection
 from django.db.models import F, Func, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.lookups import In
-from stdnum import isbn
+from django.utils.translation import gettext as _
 
+from ebooktags.formats.identifiers import isbn_or_none
 from ebooktags.models import Book, BookCategory, BookTag, Facet, Identifier
 from ebooktags.models.books import MAX_NAME, search_words
+from workbench.errors import UserError
 
 #: Up to this many matches are fetched one by one and sorted; more are picked out while walking the queue's index.
 FEW = 3000
@@ -61,10 +63,18 @@ def facet_values(kind: str, limit: int = 200, containing: str = "") -> list[str]
 
 def identified_by(text: str) -> QuerySet[Identifier]:
     """The identifiers that a typed ISBN, id or ASIN stands for."""
-    spellings = {text, text.upper()}
-    if isbn.is_valid(text):
-        spellings.add(isbn.compact(text, convert=True))
-    return Identifier.objects.filter(value__in=spellings)
+    return Identifier.objects.filter(value__in=[text, f"asin:{text.upper()}", isbn_or_none(text) or text])
+
+
+def find_book(text: str) -> Book:
+    """The one book that an ISBN, an id or a few words stand for."""
+    text = text.strip()
+    found = Book.objects.filter(pk__in=identified_by(text).values("book"))[:2] or BookFilter(q=text).books()[:2]
+    if not text or not found:
+        raise UserError(_("No book matches “%s”.") % text)
+    if len(found) > 1:
+        raise UserError(_("Several books match “%s”. Give the ISBN or the id.") % text)
+    return found[0]
 
 
 def _number(text: str) -> int:

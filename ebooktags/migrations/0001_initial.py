@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("workbench", "0001_initial"),
+        ("workbench", "0002_filechunk"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -227,7 +227,7 @@ class Migration(migrations.Migration):
             name="Identifier",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("kind", models.CharField(choices=[("isbn", "ISBN"), ("id", "Id"), ("asin", "ASIN")], max_length=4)),
+                ("kind", models.CharField(choices=[("isbn", "ISBN"), ("id", "Id")], max_length=4)),
                 ("value", models.CharField(max_length=255)),
                 (
                     "book",
@@ -325,6 +325,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("tag_id", models.BigIntegerField(null=True)),
+                ("origin", models.CharField(blank=True, max_length=8)),
                 ("category", models.CharField(blank=True, max_length=255)),
                 ("position", models.IntegerField()),
                 (
@@ -345,6 +346,7 @@ class Migration(migrations.Migration):
                 ("repeats", models.BigIntegerField(null=True)),
                 ("said", models.TextField(blank=True)),
                 ("product", models.BinaryField(null=True)),
+                ("sent", models.DateField(null=True)),
                 (
                     "book",
                     models.ForeignKey(
@@ -514,11 +516,10 @@ class Migration(migrations.Migration):
                             ("accepted", "Accepted"),
                             ("bulk", "Accepted in bulk"),
                         ],
-                        db_default="import",
                         max_length=8,
                     ),
                 ),
-                ("touched", models.BooleanField(db_default=False, default=False)),
+                ("touched", models.BooleanField(default=True)),
                 (
                     "book",
                     models.ForeignKey(
@@ -543,6 +544,7 @@ class Migration(migrations.Migration):
             name="TermCount",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("row", models.PositiveBigIntegerField()),
                 (
                     "source",
                     models.CharField(choices=[("search", "Search term"), ("review", "Review keyword")], max_length=6),

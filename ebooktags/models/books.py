@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.conf import settings
@@ -49,8 +49,8 @@ def search_words(text: str) -> list[str]:
     return _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
-def search_text(values: Iterable[str]) -> str:
-    return " ".join(search_words(" ".join(values)))
+def search_text(metadata: Mapping[str, Any]) -> str:
+    return " ".join(search_words(" ".join([metadata[name] for name in SEARCHED])))
 
 
 def unpublished(field: str = "brought_by") -> Q:
@@ -124,7 +124,7 @@ class Book(models.Model):
         return self.title
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.search_text = search_text(getattr(self, field) for field in SEARCHED)
+        self.search_text = search_text({name: getattr(self, name) for name in SEARCHED})
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
@@ -140,12 +140,11 @@ class Book(models.Model):
 
 
 class Identifier(models.Model):
-    """Every ISBN-13, id and ASIN that a book has been known by."""
+    """Every ISBN-13 and id that a book has been known by. Other people's ids have a scheme: "asin:B00ABC1234"."""
 
     class Kind(models.TextChoices):
         ISBN = "isbn", _("ISBN")
         ID = "id", _("Id")
-        ASIN = "asin", _("ASIN")
 
     book = models.ForeignKey(Book, models.CASCADE, related_name="identifiers")
     kind = models.CharField(max_length=4, choices=Kind)

@@ -29,6 +29,7 @@ class TermCount(models.Model):
     brought_by = models.ForeignKey(Import, models.PROTECT, related_name="+")
     book = models.ForeignKey(Book, models.CASCADE, null=True, related_name="+")
     campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="counts")
+    row = models.PositiveBigIntegerField()
     source = models.CharField(max_length=6, choices=Source)
     #: Counts in different scopes (a campaign, a review) are of different events, even on the same day.
     scope = models.TextField(blank=True)

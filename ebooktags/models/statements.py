@@ -15,6 +15,7 @@ class Statement(models.Model):
     repeats = models.BigIntegerField(null=True)
     said = models.TextField(blank=True)  # JSON
     product = models.BinaryField(null=True)  # The ONIX Product, compressed.
+    sent = models.DateField(null=True)  # The date of the ONIX message.
 
     def __str__(self) -> str:
         return f"Import {self.brought_by_id} on book {self.book_id}"
@@ -49,6 +50,7 @@ class StagedValue(models.Model):
 
     book = models.ForeignKey(Book, models.CASCADE, related_name="+", db_index=False)
     tag_id = models.BigIntegerField(null=True)
+    origin = models.CharField(max_length=8, blank=True)
     category = models.CharField(max_length=MAX_NAME, blank=True)
     position = models.IntegerField()
 

@@ -60,9 +60,9 @@ class BookTag(models.Model):
     book = models.ForeignKey(Book, models.CASCADE, related_name="book_tags", db_index=False)
     tag = models.ForeignKey(Tag, models.PROTECT, related_name="book_tags", db_index=False)
     position = models.IntegerField()
-    origin = models.CharField(max_length=8, choices=Origin, db_default=Origin.IMPORT)
-    #: An editor has moved or restored this imported tag, so no import takes it away.
-    touched = models.BooleanField(db_default=False, default=False)
+    origin = models.CharField(max_length=8, choices=Origin)
+    #: An editor added, moved or restored it, so no import takes it away. Only imports write False.
+    touched = models.BooleanField(default=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="book_tag_unique", fields=["book", "tag"])]

@@ -1,0 +1,4 @@
+"""Bringing publishers' files into the catalogue, and taking them out again."""
+
+#: Names this desk's importer, and its imports.
+DESK = "books"
