@@ -37,6 +37,9 @@ if SITE_URL.startswith("https:"):
     SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^readyz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# How many proxies stand in front, each adding to X-Forwarded-For. Headword speaks no TLS itself, so https means one.
+PROXIES = env.int("HEADWORD_PROXIES", default=int(SITE_URL.startswith("https:")))
+PUBLIC_RATE_LIMIT = env.int("HEADWORD_PUBLIC_RATE_LIMIT", default=600)  # requests a minute from one address; 0 is off
 
 # The site
 
@@ -58,6 +61,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "archivequery.public.middleware.PublicMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

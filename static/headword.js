@@ -26,6 +26,17 @@
     say(isRefusal ? xhr.responseText : toast.dataset.failed, 10);
   });
 
+  // The first click of a double click may move the rows, and the second would then decide on another one.
+  document.addEventListener(
+    "click",
+    (event) => {
+      if (event.detail < 2 || !event.target.closest("[data-single-clicks] button")) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    true,
+  );
+
   on("click", "[data-opens]", (button) => document.getElementById(button.dataset.opens).showModal());
 
   on("click", "[data-copy]", (button) =>

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import quote
 
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 if TYPE_CHECKING:
@@ -15,6 +16,11 @@ QUERY_PLACEHOLDER = "{query}"
 
 def new_digest_key() -> str:
     return secrets.token_hex(16)
+
+
+def search_link(search_url: str, query: str) -> str:
+    """The address of an archive's own results for a query, or "" while it has no search page."""
+    return search_url.replace(QUERY_PLACEHOLDER, quote(query, safe="")) if search_url else ""
 
 
 class Archive(models.Model):
@@ -35,9 +41,11 @@ class Archive(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return f"{reverse('archivequery:archives')}{self.slug}/"
+
     def search_link(self, query: str) -> str:
-        """The address of the archive's own results for a query, or "" while it has no search page."""
-        return self.search_url.replace(QUERY_PLACEHOLDER, quote(query, safe=""))
+        return search_link(self.search_url, query)
 
     @property
     def items(self) -> "models.QuerySet[Item]":
@@ -73,20 +81,17 @@ class Archive(models.Model):
 
 
 class Batch(models.Model):
-    """Rows of one import, as Parquet. Millions of clicks are written and totalled in seconds that way."""
+    """Rows that an import brought, packed: millions of clicks are written and totalled in seconds that way.
 
-    class Kind(models.TextChoices):
-        ITEMS = "items"
-        EVENTS = "events"
-        COUNTS = "counts"
+    Items are compressed JSON; a log's events and a table's counts are Parquet.
+    """
 
     archive = models.ForeignKey(Archive, models.CASCADE, related_name="batches")
     source = models.ForeignKey("workbench.Import", models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=10, choices=Kind)
     data = models.BinaryField()
 
     def __str__(self) -> str:
-        return f"{self.kind} of import {self.source_id}"
+        return f"Batch {self.pk} of import {self.source_id}"
 
 
 class EditionQuerySet(models.QuerySet["Edition"]):

@@ -18,13 +18,14 @@ class Query(models.Model):
     clicks = models.PositiveBigIntegerField()
     #: Logged searches after which the visitor opened no item.
     abandoned = models.PositiveBigIntegerField()
-    #: Follows the dictionary as it is edited.
+    #: These two follow the dictionary as it is edited.
     is_expert = models.BooleanField()
+    expert_keywords = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         indexes = [
             models.Index(fields=["edition", "folded"]),
-            models.Index(fields=["edition", "is_expert", "-traffic"]),
+            models.Index(fields=["edition", "is_expert", "-traffic", "expert_keywords"]),
             models.Index(fields=["edition", "-abandoned"], condition=models.Q(abandoned__gt=0), name="abandoned_query"),
         ]
 

@@ -1,7 +1,7 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Case, Exists, OuterRef, Q, When
 from django.utils.translation import gettext_lazy as _
 
 from archivequery.models.archives import Archive
@@ -9,11 +9,12 @@ from archivequery.models.archives import Archive
 
 class TermQuerySet(models.QuerySet["Term"]):
     def in_force(self, archive: Archive) -> Self:
-        """One row for each term: the curators' own, or else that of the latest published import."""
-        by_curator = Q(source=None)
-        rows = self.filter(by_curator | Q(source__state="published"), archive=archive)
-        outranking = rows.filter(by_curator | Q(source__gt=OuterRef("source")), folded=OuterRef("folded"))
-        return rows.filter(by_curator | ~Exists(outranking), is_removed=False)
+        """One row for each term: the curators' own, else the latest import's with a reading, else the latest's."""
+        rows = self.filter(Q(source=None) | Q(source__state="published"), archive=archive).annotate(
+            rank=Case(When(source=None, then=2), When(~Q(reading=""), then=1), default=0)
+        )
+        outranks = Q(rank__gt=OuterRef("rank")) | Q(rank=OuterRef("rank"), pk__gt=OuterRef("pk"))
+        return rows.filter(~Exists(rows.filter(outranks, folded=OuterRef("folded"))), is_removed=False)
 
 
 class Term(models.Model):

@@ -1,0 +1,1 @@
+"""What an archive's own site gets: approved suggestions and nothing else."""
