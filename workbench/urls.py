@@ -3,6 +3,7 @@ from django.urls import path
 
 from workbench.accounts import views as accounts
 from workbench.console import views as console
+from workbench.experiments import views as experiments
 from workbench.imports import views as imports
 from workbench.jobs import views as jobs
 
@@ -23,6 +24,15 @@ urlpatterns = [
     path("console/versions/<int:version_id>/", console.version, name="version"),
     path("console/versions/<int:version_id>/activate/", console.activate, name="activate"),
     path("console/versions/<int:version_id>/compare/", console.compare, name="compare"),
+    path("console/experiments/", experiments.experiments, name="experiments"),
+    path("console/models/<slug:model>/experiment/", experiments.new_experiment, name="new_experiment"),
+    path("console/models/<slug:model>/experiment/launch/", experiments.launch, name="launch_experiment"),
+    path("console/experiments/<int:experiment_id>/", experiments.experiment, name="experiment"),
+    path("console/experiments/<int:experiment_id>/files/<file_name>", experiments.download, name="experiment_file"),
+    path("console/experiments/<int:experiment_id>/cancel/", experiments.cancel, name="cancel_experiment"),
+    path("console/experiments/<int:experiment_id>/resume/", experiments.resume, name="resume_experiment"),
+    path("console/experiments/<int:experiment_id>/train/", experiments.train, name="train_as_advised"),
+    path("console/experiments/<int:experiment_id>/delete/", experiments.delete, name="delete_experiment"),
     path("console/users/", accounts.users, name="users"),
     path("console/users/new/", accounts.add_user, name="add_user"),
     path("console/users/<int:user_id>/", accounts.edit_user, name="edit_user"),

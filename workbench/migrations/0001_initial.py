@@ -376,4 +376,56 @@ class Migration(migrations.Migration):
             model_name="schedule",
             constraint=models.UniqueConstraint(fields=("learner", "scope"), name="one_schedule_per_model"),
         ),
+        migrations.CreateModel(
+            name="Experiment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("learner", models.CharField(max_length=20)),
+                ("scope", models.CharField(blank=True, max_length=50)),
+                (
+                    "data_digest",
+                    models.CharField(blank=True, help_text="Of the data that all its parts must see.", max_length=64),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("settings", models.JSONField()),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ExperimentPart",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("title", models.TextField()),
+                ("arguments", models.JSONField()),
+                ("result", models.JSONField(default=dict)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "experiment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="parts", to="workbench.experiment"
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        help_text="The latest attempt.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="workbench.job",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
     ]

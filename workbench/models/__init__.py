@@ -1,7 +1,20 @@
+from workbench.models.experiments import Experiment, ExperimentPart
 from workbench.models.files import FileChunk
 from workbench.models.imports import Import, ImportNote
 from workbench.models.jobs import Job, Worker
 from workbench.models.users import Role, User
 from workbench.models.versions import ModelVersion, Schedule
 
-__all__ = ["FileChunk", "Import", "ImportNote", "Job", "ModelVersion", "Role", "Schedule", "User", "Worker"]
+__all__ = [
+    "Experiment",
+    "ExperimentPart",
+    "FileChunk",
+    "Import",
+    "ImportNote",
+    "Job",
+    "ModelVersion",
+    "Role",
+    "Schedule",
+    "User",
+    "Worker",
+]
