@@ -5,3 +5,7 @@ from django.utils.translation import gettext_lazy as _
 class ArchiveQueryConfig(AppConfig):
     name = "archivequery"
     verbose_name = _("Archives")
+
+    def ready(self) -> None:
+        # Importing these registers what they declare.
+        from archivequery.imports import importer  # noqa: F401

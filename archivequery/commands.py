@@ -26,11 +26,12 @@ class ImportCommand(ArchiveCommand):
         parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
         super().add_arguments(parser)
 
-    def import_options(self, options: dict[str, Any]) -> dict[str, Any]:
+    def import_options(self, path: Path, options: dict[str, Any]) -> dict[str, Any]:
         return {}
 
     def handle(self, *args: Any, **options: Any) -> None:
-        scope, chosen = str(choose_archive(options["archive"], create=True).pk), self.import_options(options)
+        scope = str(choose_archive(options["archive"], create=True).pk)
         for path in options["files"]:
+            chosen = self.import_options(path, options)
             source = import_now(DESK, path, scope=scope, kind=self.kind, options=chosen, watcher=self.terminal)
             self.terminal.list_problems(source)

@@ -1,9 +1,11 @@
 """The dictionary of expert terms, and the expert-or-lay label that follows from it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Set
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from archivequery.models import Archive, Edition, Query, Term
 from recommenders.text.expertise import PAPER_MEAN_LENGTH, ExpertRule
@@ -17,7 +19,18 @@ ROWS_PER_UPDATE = 5000
 
 def expert_rule(archive: Archive) -> ExpertRule:
     """Section 5.1.2's rule, for this archive's queries and dictionary."""
-    return ExpertRule(_mean_length(archive), frozenset(archive.terms.values_list("folded", flat=True)))
+    mean_length = archive.statistics(Edition.Kind.CLICKS).get("mean_length", PAPER_MEAN_LENGTH)
+    return ExpertRule(mean_length, folded_terms(archive))
+
+
+def folded_terms(archive: Archive) -> frozenset[str]:
+    return frozenset(archive.terms.values_list("folded", flat=True))
+
+
+def expert_label(query: str, rule: ExpertRule) -> tuple[bool, int]:
+    """`Query.is_expert` and `Query.expert_keywords`."""
+    is_expert, keywords = rule.is_expert(query), query.split()
+    return is_expert, int(is_expert) if len(keywords) == 1 else sum(map(rule.is_expert, keywords))
 
 
 @transaction.atomic
@@ -42,30 +55,23 @@ def remove_term(archive: Archive, text: str) -> None:
         _edit(archive, term.text, term.reading, is_removed=True)
 
 
-def relabel_queries(archive: Archive, folded_terms: Iterable[str]) -> None:
-    """Bring the queries' labels up to date, now that these terms have come or gone."""
-    changed = set(folded_terms)
-    queries = archive.queries.all()
-    if len(changed) == 1:
-        queries = queries.filter(folded__contains=min(changed))
-    affected = [
-        (pk, text, is_expert)
-        for pk, folded, text, is_expert in queries.values_list("pk", "folded", "text", "is_expert")
-        if folded in changed or not changed.isdisjoint(folded.split())
-    ]
-    rule = expert_rule(archive) if affected else ExpertRule()
-    for label in (True, False):
-        wrong = [pk for pk, text, is_expert in affected if is_expert != label == rule.is_expert(text)]
-        for start in range(0, len(wrong), ROWS_PER_UPDATE):
-            Query.objects.filter(pk__in=wrong[start : start + ROWS_PER_UPDATE]).update(is_expert=label)
+def relabel_queries(archive: Archive, changed: Set[str]) -> None:
+    """Bring the queries' labels up to date, now that these folded terms have come or gone."""
+    if not changed:
+        return
+    queries = archive.queries.filter(folded__contains=min(changed)) if len(changed) == 1 else archive.queries
+    rule = expert_rule(archive)
+    by_label = defaultdict(list)
+    for pk, folded, text in queries.values_list("pk", "folded", "text"):
+        if folded in changed or not changed.isdisjoint(folded.split()):
+            by_label[expert_label(text, rule)].append(pk)
+    for (is_expert, expert_keywords), pks in by_label.items():
+        for some in chunked(pks, ROWS_PER_UPDATE):
+            Query.objects.filter(pk__in=some).update(is_expert=is_expert, expert_keywords=expert_keywords)
 
 
 def _edit(archive: Archive, text: str, reading: str, is_removed: bool) -> Term:
     values = {"text": text, "reading": reading, "is_removed": is_removed}
     term, _created = Term.objects.update_or_create(archive=archive, source=None, folded=fold(text), defaults=values)
-    relabel_queries(archive, [term.folded])
+    relabel_queries(archive, {term.folded})
     return term
-
-
-def _mean_length(archive: Archive) -> float:
-    return archive.statistics(Edition.Kind.CLICKS).get("mean_length", PAPER_MEAN_LENGTH)

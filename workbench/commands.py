@@ -2,7 +2,10 @@
 
 import os
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
 
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
@@ -70,3 +73,13 @@ class HeadwordCommand(BaseCommand):
             raise CommandError(error) from error
         finally:
             self.terminal.close()
+
+    @contextmanager
+    def output(self, path: Path | None) -> Iterator[IO[bytes]]:
+        """The file that `--output` names, or else standard output."""
+        if path is None:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        else:
+            with path.open("wb") as file:
+                yield file

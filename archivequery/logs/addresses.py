@@ -8,9 +8,9 @@ from urllib.parse import quote
 import polars as pl
 
 from archivequery.logs.rules import ENCODINGS, ID_GROUP, ItemPattern, LogRules
+from archivequery.text import MAX_TEXT_LENGTH, is_usable
 from recommenders.text.keys import key
 
-MAX_TEXT_LENGTH = 300
 #: Stands for a query or id that is there but cannot be used: another encoding, control characters or too long.
 UNREADABLE = ""
 
@@ -29,12 +29,6 @@ COMPLETION = r"(?i)suggest|autocomplete|typeahead"
 BLANKS = ["", "+", "++", "%20", "%20%20", "%E3%80%80", "%81%40"]
 LOG_ESCAPE = re.compile(r'\\x([0-9a-fA-F]{2})|\\(["\\])')
 PERCENT_ESCAPES = re.compile(rb"(?:%[0-9a-fA-F]{2})+")
-CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffd]")
-
-
-def is_usable(text: str) -> bool:
-    """Whether a query or id can be stored and indexed on every database."""
-    return len(text) <= MAX_TEXT_LENGTH and not CONTROL_CHARACTER.search(text)
 
 
 def decode(value: str, encoding: str) -> str | None:

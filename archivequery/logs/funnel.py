@@ -1,7 +1,6 @@
 """What became of a log's lines."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -35,10 +34,6 @@ class Step(NamedTuple):
 
 class Funnel(Counter[str]):
     """Lines by fate."""
-
-    @classmethod
-    def from_counts(cls, counts: Mapping[str, int]) -> "Funnel":
-        return cls({fate: counts.get(fate, 0) for fate in (*REMOVALS, *CLICK_SOURCES)})
 
     @property
     def clicks(self) -> int:

@@ -1,7 +1,9 @@
 """What a curator tells us about an archive's log."""
 
+import codecs
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 from urllib.parse import parse_qsl, urlsplit
@@ -24,6 +26,14 @@ ID = "{id}"
 ID_WITH_SLASHES = "{id*}"
 ID_GROUP = "(?P<id>"
 MAX_RULE_LENGTH = 1000
+
+
+def encoding_name(spelling: str) -> str:
+    """Our name for an encoding spelt as SJIS, Shift-JIS, cp932 or ISO-8859-1."""
+    with suppress(LookupError):
+        codec = codecs.lookup(spelling).name
+        return next((name for name in ENCODINGS if codec in (codecs.lookup(name).name, ENCODINGS[name])), spelling)
+    return spelling
 
 
 @dataclass(frozen=True)
