@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from recommenders.text.folding import FOLDS, fold
-from recommenders.text.japanese import JAPANESE, bigrams
+from recommenders.text.japanese import JAPANESE, JAPANESE_RUN, bigrams
 from recommenders.text.keys import key
 from recommenders.training import TrainingError
 
 # A run of Japanese script, or a word in any other (with the vowel signs of Indic scripts and Thai).
 RUN = re.compile(rf"[{JAPANESE}]+|(?:[^\W_{JAPANESE}]|[\u0900-\u0e4e])+")
-JAPANESE_RUN = re.compile(f"[{JAPANESE}]+")
 PARTICLE = re.compile("[ぁ-ゖノヶ之]")
 
 

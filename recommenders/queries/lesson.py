@@ -1,0 +1,56 @@
+"""The inner split: some clicks are hidden, so that the fusion can learn to foresee them and be scored on doing so."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from recommenders.queries.log import ClickLog
+from recommenders.queries.matrices import kept, lengths, with_values
+from recommenders.training import in_validation_slice
+
+HIDDEN_ONE_IN = 5
+#: With this many clicks for each item of the catalogue, the items that people want have been found.
+SATURATED = 20
+#: Likewise if less than this share of the catalogue is still unclicked.
+LEAST_UNCLICKED = 0.05
+
+
+@dataclass(frozen=True)
+class Lesson:
+    known: ClickLog
+    answers: ClickLog  # What the fusion learns from.
+    validation: ClickLog  # What it is scored on, and never learns from.
+    is_validation: np.ndarray  # For each item.
+    foresees_new_items: bool
+
+    @classmethod
+    def split(cls, log: ClickLog, item_ids: Sequence[str], seed: int) -> Self:
+        """Hide what the log's future will resemble: whole items while it is sparse, single clicks once saturated."""
+        chance = np.random.default_rng(seed)
+        is_validation = np.array([in_validation_slice(item_id) for item_id in item_ids], bool)
+        rest = log.on_items(~is_validation)
+        saturated = log.traffic.sum() >= SATURATED * len(item_ids)
+        if saturated:
+            hidden = chance.binomial(rest.counts.data.astype(np.int64), 1 / HIDDEN_ONE_IN)
+            known, answers = _with_counts(rest, rest.counts.data - hidden), _with_counts(rest, hidden)
+        else:
+            is_hidden = chance.integers(HIDDEN_ONE_IN, size=len(item_ids)) == 0
+            known, answers = rest.on_items(~is_hidden), rest.on_items(is_hidden)
+        has_unclicked = (lengths(log.by_item) == 0).sum() >= LEAST_UNCLICKED * len(item_ids)
+        return cls(known, answers, log.on_items(is_validation), is_validation, bool(has_unclicked and not saturated))
+
+    def cases(self, hidden: ClickLog, most: int) -> tuple[np.ndarray, csr_array]:
+        """Up to `most` queries, picked by a stable hash, and the known queries that share a hidden item with each."""
+        numbers = sorted(np.flatnonzero(hidden.reach), key=lambda number: zlib.crc32(hidden.queries[number].encode()))
+        chosen = np.array(numbers[: 4 * most], np.int64)
+        related = hidden.related(chosen, self.known.reach > 0)
+        answered = np.flatnonzero(lengths(related))[:most]
+        return chosen[answered], related[answered]
+
+
+def _with_counts(log: ClickLog, counts: np.ndarray) -> ClickLog:
+    return ClickLog(log.queries, kept(with_values(log.counts, counts), counts > 0))

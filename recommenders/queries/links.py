@@ -1,0 +1,140 @@
+"""Expected clicks: how likely a query is to reach an item that nobody has clicked yet.
+
+Most items of a real archive have no clicks, so the click graph says nothing about them. Their metadata does: two
+queries are related if both are likely to reach the same such item.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, vstack
+
+from recommenders.queries.graph import Batch, ClickGraph
+from recommenders.queries.log import ClickLog
+from recommenders.queries.matrices import (
+    binary,
+    kept,
+    largest,
+    largest_products,
+    lengths,
+    normalised,
+    row_maxima,
+    row_numbers,
+    transposed,
+    values_at,
+    with_values,
+)
+from recommenders.queries.trees import Trees
+
+NEIGHBOURS = 20
+ITEMS_BY_LIKENESS = 20
+ITEMS_BY_VOTES = 200
+QUERIES_PER_ITEM = 50
+BATCH_SIZE = 2000
+MOST_TAUGHT_QUERIES = 6000
+FEWEST_EXAMPLES = 200
+
+
+@dataclass(frozen=True)
+class Matcher:
+    """Pairs queries with unclicked items, and describes each pair."""
+
+    postings: csr_array  # tokens × unclicked items
+    neighbours: csr_array  # items × unclicked items: the likeness of each unclicked item's nearest clicked ones.
+
+    @classmethod
+    def build(cls, graph: ClickGraph) -> Self:
+        unclicked = diags_array(~graph.is_clicked, dtype=np.float32) @ graph.catalogue.vectors
+        neighbours = largest_products(unclicked.tocsr(), graph.clicked_postings, NEIGHBOURS)
+        return cls(graph.catalogue.postings(~graph.is_clicked), transposed(neighbours))
+
+    def pairs(self, graph: ClickGraph, batch: Batch) -> tuple[csr_array, dict[str, np.ndarray]]:
+        """The plausible pairs (batch × items), and the features of each cell."""
+        probes, vectors, clicked = batch.probes, graph.catalogue.vectors, binary(batch.clicked)
+        found = kept(probes.found, ~graph.is_clicked[probes.found.indices])
+        votes = clicked @ self._shares
+        alike = largest_products(probes.tokens + batch.profiles, self.postings, ITEMS_BY_LIKENESS)
+        pairs = largest(votes + alike + found * 0.01, ITEMS_BY_VOTES)
+        rows, items = row_numbers(pairs), pairs.indices
+        metadata = vectors[items]
+        typed = probes.tokens[rows]
+        reach, found_clicked = lengths(clicked), lengths(probes.found) - lengths(found)
+        clicked_and_found = lengths(clicked.multiply(probes.found))
+        features = {
+            "text": typed.multiply(metadata).sum(axis=1),
+            "coverage": typed.power(2).multiply(binary(metadata)).sum(axis=1),
+            "profile": batch.profiles[rows].multiply(metadata).sum(axis=1),
+            "votes": values_at(votes, rows, items),
+            "twins": values_at(clicked @ self._twins, rows, items),
+        }
+        for name, values in list(features.items()):
+            features[f"{name} of best"] = values / (row_maxima(with_values(pairs, values))[rows] + 1e-9)
+        return pairs, features | {
+            "finds": values_at(found, rows, items),
+            "item tokens": lengths(metadata),
+            "item's nearest": self._nearest[items],
+            "reach": reach[rows],
+            "results": probes.results[rows],
+            "unclicked results": lengths(found)[rows],
+            "click rate": ((clicked_and_found + 0.1) / (found_clicked + 1))[rows],
+            "words": probes.words[rows],
+        }
+
+    @cached_property
+    def _shares(self) -> csr_array:
+        return transposed(normalised(transposed(self.neighbours).power(2)))
+
+    @cached_property
+    def _twins(self) -> csr_array:
+        """So high a power that only near copies count."""
+        return self.neighbours.power(6)
+
+    @cached_property
+    def _nearest(self) -> np.ndarray:
+        return row_maxima(transposed(self.neighbours))
+
+
+@dataclass(frozen=True)
+class Links:
+    matcher: Matcher
+    trees: Trees
+    expected: csr_array  # items × logged queries: the chance of a click.
+
+    @classmethod
+    def build(cls, graph: ClickGraph, matcher: Matcher, trees: Trees) -> Self:
+        parts = [_chances(graph, matcher, trees, graph.logged_batch(part)) for part in _parts(graph.log.reach >= 0)]
+        chances = transposed(vstack(parts, format="csr"))
+        return cls(matcher, trees, largest(kept(chances, graph.log.reach[chances.indices] > 0), QUERIES_PER_ITEM))
+
+    def chances(self, graph: ClickGraph, batch: Batch) -> csr_array:
+        """The chance that each query reaches each unclicked item (batch × items)."""
+        return _chances(graph, self.matcher, self.trees, batch)
+
+
+def learn_links(graph: ClickGraph, matcher: Matcher, answers: ClickLog, unseen: np.ndarray, seed: int) -> Trees | None:
+    """Learn from `answers`, the clicks on items that `graph` lacks, but not from the items where `unseen` is true."""
+    taught = (graph.log.reach + answers.reach) > 0
+    taught &= np.random.default_rng(seed).random(len(taught)) * taught.sum() < MOST_TAUGHT_QUERIES
+    tables, labels = [], []
+    for part in _parts(taught):
+        pairs, features = matcher.pairs(graph, graph.logged_batch(part))
+        usable = ~unseen[pairs.indices]
+        tables.append({name: values[usable] for name, values in features.items()})
+        labels.append(values_at(answers.counts[part], row_numbers(pairs), pairs.indices)[usable] > 0)
+    if sum(part.sum() for part in labels) < FEWEST_EXAMPLES:
+        return None
+    shape = {"num_iterations": 50, "num_leaves": 24, "learning_rate": 0.15, "min_data_in_leaf": 100, "lambda_l2": 10}
+    return Trees.fit(tables, labels, objective="binary", seed=seed, **shape)
+
+
+def _chances(graph: ClickGraph, matcher: Matcher, trees: Trees, batch: Batch) -> csr_array:
+    pairs, features = matcher.pairs(graph, batch)
+    return with_values(pairs, trees.predict(features))
+
+
+def _parts(chosen: np.ndarray) -> Iterator[np.ndarray]:
+    numbers = np.flatnonzero(chosen)
+    return (numbers[start : start + BATCH_SIZE] for start in range(0, len(numbers), BATCH_SIZE))
