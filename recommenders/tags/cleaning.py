@@ -1,0 +1,43 @@
+"""From a ranking to the list that an editor sees."""
+
+from collections.abc import Container, Iterable
+from functools import lru_cache
+
+from recommenders.tags.books import Book
+from recommenders.tags.rules import RetailerRules
+from recommenders.tags.suggestions import Suggestion
+from recommenders.text.keys import key
+from recommenders.text.variants import signatures
+
+#: A clean list leaves out what is less likely than this, once it has a few suggestions.
+_LEAST_SCORE, _FEW = 0.01, 5
+
+_signatures = lru_cache(maxsize=50_000)(signatures)
+
+
+def undecided(ranked: Iterable[Suggestion], book: Book, blocked: Container[str]) -> Iterable[Suggestion]:
+    """Each tag once, less those that the book has or had rejected, and those whose key is blocked."""
+    seen = {"", *map(key, book.tags), *map(key, book.rejected_tags)}
+    for suggestion in ranked:
+        if (term := key(suggestion.tag)) not in seen and term not in blocked:
+            seen.add(term)
+            yield suggestion
+
+
+def clean_list(
+    ranked: Iterable[Suggestion], book: Book, language: str, rules: RetailerRules, limit: int
+) -> list[Suggestion]:
+    """Up to `limit` suggestions, and among them, in their places, those that are held back."""
+    taken = {signature for tag in book.tags + book.rejected_tags for signature in _signatures(tag, language)}
+    chosen: list[Suggestion] = []
+    offered = 0
+    for suggestion in ranked:
+        if offered >= limit or (offered >= _FEW and suggestion.score < _LEAST_SCORE):
+            break
+        forms = _signatures(suggestion.tag, language)
+        if taken.isdisjoint(forms):
+            objection = rules.objection(book, suggestion.tag)
+            chosen.append(suggestion._replace(objection=objection))
+            offered += objection is None
+        taken |= forms
+    return chosen
