@@ -1,0 +1,139 @@
+"""Every format that the editor's desk reads. To add one, write its reader and list it in FORMATS."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from ebooktags.formats import books, reviews, search_terms
+from ebooktags.formats.records import Record
+from workbench.errors import UserError
+from workbench.files import FilePath, Stream, open_files
+from workbench.tables import Column, Table, open_table
+from workbench.tables.columns import match_columns
+from workbench.tables.sheets import open_sheets
+
+if TYPE_CHECKING:
+    from django.utils.functional import _StrOrPromise
+
+Kind = Literal["books", "search_terms", "reviews"]
+Corrections = Mapping[str, str | None]
+
+HEAD_BYTES = 2**16
+
+
+@dataclass
+class Reading:
+    """A file being read: iterate over it once. `table` is there for a preview, if the file is one."""
+
+    records: Callable[[], Iterable[Record]]
+    table: Table | None = None
+    stream: Stream | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self.records())
+
+    @property
+    def progress(self) -> float:
+        source = self.table or self.stream
+        return source.progress if source else 0.0
+
+
+@dataclass(frozen=True)
+class TableFormat:
+    name: str
+    label: "_StrOrPromise"
+    kind: Kind
+    columns: Sequence[Column]
+    read: Callable[[Table], Iterable[Record]]
+    recognise: Callable[[Table], bool]
+
+    @contextmanager
+    def open(self, path: FilePath, mapping: Corrections | None = None, preview: bool = False) -> Iterator[Reading]:
+        with open_table(path, self.columns, mapping, preview) as table:
+            yield Reading(lambda: self.read(table), table, notes=table.notes)
+
+
+@dataclass(frozen=True)
+class DocumentFormat:
+    """A format that names its own fields, so it is known by its first bytes and has no columns to correct."""
+
+    name: str
+    label: "_StrOrPromise"
+    kind: Kind
+    read: Callable[[Stream], Iterable[Record]]
+    recognise: Callable[[bytes], bool]
+    columns: Sequence[Column] = ()
+
+    @contextmanager
+    def open(self, path: FilePath, mapping: Corrections | None = None, preview: bool = False) -> Iterator[Reading]:
+        def records() -> Iterator[Record]:
+            for stream in streams:
+                reading.stream = stream
+                yield from self.read(stream)
+
+        with closing(open_files(path)) as streams:
+            reading = Reading(records)
+            yield reading
+
+
+Format = TableFormat | DocumentFormat
+
+
+def _is_query_report(table: Table) -> bool:
+    return "volume" in table.mapping.get("count", "").lower()
+
+
+def _is_ads_report(table: Table) -> bool:
+    return {"term", "campaign"} <= table.mapping.keys()
+
+
+def _is_search_terms(table: Table) -> bool:
+    return table.mapping.get("term", "keyword").lower() != "keyword" or {"term", "date"} <= table.mapping.keys()
+
+
+def _is_reviews(table: Table) -> bool:
+    """Keywords beside a book are its tags, unless the header or a count says that they are readers' words."""
+    header = table.mapping.get("keyword", "").lower()
+    if len(match_columns(table.unmapped, books.COLUMNS)) > 2:
+        return False  # A catalogue that quotes a review.
+    if "review" in table.mapping or "review" in header:
+        return True
+    return ("count" in table.mapping and bool(header) and header != "tags") or (
+        header == "keyword" and not table.unmapped
+    )
+
+
+_books = partial(TableFormat, kind="books", columns=books.COLUMNS, read=books.read_books)
+_terms = partial(TableFormat, kind="search_terms", columns=search_terms.COLUMNS, read=search_terms.read_search_terms)
+_reviews = partial(TableFormat, kind="reviews", columns=reviews.COLUMNS, read=reviews.read_reviews)
+
+# The first that recognises a file wins. The last of each kind takes any table that is said to be of that kind.
+FORMATS: Sequence[Format] = (
+    _books("calibre", gettext_lazy("Calibre catalogue"), recognise=books.is_calibre),
+    _terms("amazon_ads", gettext_lazy("Amazon Ads search term report"), recognise=_is_ads_report),
+    _terms("amazon_queries", gettext_lazy("Amazon Search Query Performance"), recognise=_is_query_report),
+    _terms("search_terms", gettext_lazy("Table of search terms"), recognise=_is_search_terms),
+    _reviews("reviews", gettext_lazy("Table of reviews"), recognise=_is_reviews),
+    _books("books", gettext_lazy("Table of books"), recognise=lambda table: True),
+)
+FORMATS_BY_NAME = {format.name: format for format in FORMATS}
+
+
+def detect(path: FilePath, kind: Kind | None = None) -> Format:
+    """The format of a file, by its content. With `kind`, a table is taken as that kind, whatever its headers."""
+    with closing(open_files(path)) as streams:
+        head = next(streams).read(HEAD_BYTES)
+    for format in FORMATS:
+        if isinstance(format, DocumentFormat) and format.recognise(head):
+            if kind not in (None, format.kind):
+                raise UserError(_("This file holds books (%s). Import it as books.") % format.label)
+            return format
+    tables = [format for format in FORMATS if isinstance(format, TableFormat) and kind in (None, format.kind)]
+    with open_sheets(path, preview=True) as sheets:
+        return next((format for format in tables if format.recognise(Table(sheets, format.columns))), tables[-1])

@@ -1,0 +1,151 @@
+"""A file as rows of raw text, before anything is known about its columns."""
+
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from charset_normalizer import from_bytes
+from django.utils.translation import gettext as _
+
+from workbench.errors import UserError
+from workbench.files import MIB, ZIP_MAGIC, FilePath, Stream, open_file, open_zip
+
+HEAD_ROWS = 60
+MAX_COLUMNS = 2_000
+MAX_LINE_LENGTH = 4 * MIB
+MAX_CELL_LENGTH = MIB
+MAX_WORKBOOK_BYTES = 2048 * MIB
+MAX_WORKBOOK_SECONDS = 600
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]
+_XLS_MAGIC = b"\xd0\xcf\x11\xe0"
+# The first separates nothing, so that a file with one column may hold commas.
+_DELIMITERS = "\x1f,;\t|"
+_NOT_A_RECORD = re.compile(r'"?sep=."?\s*|```\w*\s*', re.IGNORECASE)
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
+
+
+@dataclass
+class Sheet:
+    """One way to read a file: a sheet of a workbook (which has a `name`), or text with one delimiter."""
+
+    path: FilePath
+    encoding: str
+    delimiter: str = ","
+    quoted: bool = True
+    name: str = ""
+    progress: float = 0.0
+
+    def rows(self) -> Generator[list[str], None, None]:
+        """Every row, empty ones too, so that the nth is row n in a spreadsheet."""
+        with open_file(self.path) as stream:
+            quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+            reader = csv.reader(
+                self._lines(stream), delimiter=self.delimiter, quoting=quoting, skipinitialspace=True, strict=True
+            )
+            done = 0
+            try:
+                for cells in reader:
+                    if len(cells) > MAX_COLUMNS and any(cells[MAX_COLUMNS:]):
+                        raise UserError(_("The table has more than %d columns.") % MAX_COLUMNS)
+                    done += 1
+                    self.progress = stream.progress
+                    yield cells[:MAX_COLUMNS]
+            except csv.Error as error:
+                raise UserError(
+                    _("Row %d has a quotation mark that is not closed or not doubled, or a cell over 1 MB.")
+                    % (done + 1)
+                ) from error
+            except UnicodeError as error:
+                raise UserError(
+                    _("The file mixes encodings, somewhere after row %d. Save it as “CSV UTF-8” or XLSX.") % done
+                ) from error
+
+    def _lines(self, stream: Stream) -> Iterator[str]:
+        text = io.TextIOWrapper(stream, self.encoding, newline="")
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), "")):
+            if len(line) == MAX_LINE_LENGTH:
+                raise UserError(_("The file has a line over %d MB, so it is not a table.") % (MAX_LINE_LENGTH // MIB))
+            if number == 0:
+                line = line.removeprefix("\ufeff")
+                if _NOT_A_RECORD.fullmatch(line):
+                    continue
+            yield line
+
+    @cached_property
+    def head(self) -> list[list[str]]:
+        """The first rows, as far as they can be read this way."""
+        rows: list[list[str]] = []
+        with suppress(UserError), closing(self.rows()) as source:
+            rows.extend(islice(source, HEAD_ROWS))
+        return rows
+
+
+def _encoding(stream: Stream) -> str:
+    """The encoding of the first block that is not plain ASCII."""
+    block = b""
+    while block.isascii() and (following := stream.read(MIB // 4)):
+        block = following
+    if stream.peek(1):
+        # Cut at a line end, and at an even length for UTF-16, so that no character is cut in half.
+        block = block[: (max(block.rfind(b"\n"), block.rfind(b"\r")) + 1) & ~1 or None]
+    matches = from_bytes(block, cp_isolation=ENCODINGS, threshold=10.0, preemptive_behaviour=False)
+    # Bytes that are valid UTF-8 are UTF-8, however unlikely the text looks.
+    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    if best is None:
+        raise UserError(_("The file is neither a workbook nor text in a known encoding. Save it as XLSX."))
+    return "utf_8" if "utf_8" in best.could_be_from_charset else best.encoding
+
+
+def _unpack_workbook(stream: Stream, folder: Path, preview: bool) -> list[Sheet]:
+    book = folder / "workbook"
+    zipped = stream.peek(4).startswith(ZIP_MAGIC)
+    with book.open("w+b") as file:
+        shutil.copyfileobj(stream, file)
+        file.flush()
+        size = sum(member.file_size for member in open_zip(file).infolist()) if zipped else file.tell()
+    if size > MAX_WORKBOOK_BYTES:
+        raise UserError(_("The workbook unpacks to more than 2 GB. Save it as CSV."))
+    memory = 512 * MIB + min(20 * size, 3 * MAX_WORKBOOK_BYTES)
+    program = Path(__file__).with_name("unpack_workbook.py")
+    command = [sys.executable, "-P", program, book, folder, memory, HEAD_ROWS if preview else ""]
+    try:
+        result = subprocess.run(list(map(str, command)), capture_output=True, check=True, timeout=MAX_WORKBOOK_SECONDS)
+    except subprocess.SubprocessError as error:
+        raise UserError(
+            _(
+                "The file cannot be read as a workbook. It may be damaged, have a password, or have cells far "
+                "outside its table. Copy the table into a new workbook, or save it as CSV."
+            )
+        ) from error
+    return [Sheet(folder / f"{n}.csv", "utf_8", name=name) for n, name in enumerate(json.loads(result.stdout))]
+
+
+@contextmanager
+def open_sheets(path: FilePath, preview: bool = False) -> Iterator[list[Sheet]]:
+    """The ways to read a file. With `preview`, only their heads are sure to be there."""
+    with TemporaryDirectory(prefix="headword-") as folder:
+        with open_file(path) as stream:
+            start = stream.peek(8)
+            if start.startswith((ZIP_MAGIC, _XLS_MAGIC)):
+                sheets = _unpack_workbook(stream, Path(folder), preview)
+            elif start.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")):
+                raise UserError(_("The file is not a table. Use CSV or XLSX."))
+            else:
+                encoding = _encoding(stream)
+                sheets = [Sheet(path, encoding, delimiter) for delimiter in _DELIMITERS]
+                # Databases write tabs and no quoting, so a cell may well begin with a quotation mark.
+                sheets.append(Sheet(path, encoding, "\t", quoted=False))
+        yield sheets
