@@ -8,4 +8,7 @@ class EbookTagsConfig(AppConfig):
 
     def ready(self) -> None:
         # Importing these registers the desk's importer, learner and job kinds.
+        from ebooktags.decisions import batches  # noqa: F401
         from ebooktags.imports import importer  # noqa: F401
+        from ebooktags.suggesting import learner  # noqa: F401
+        from ebooktags.vocabulary import variants  # noqa: F401

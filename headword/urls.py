@@ -7,6 +7,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("healthz", views.health, name="health"),
     path("readyz", views.readiness, name="readiness"),
+    path("books/", include("ebooktags.urls")),
     path("archives/", include("archivequery.urls")),
     path("", include("workbench.urls")),
 ]

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from ebooktags.formats.packing import Budget
 from ebooktags.models.books import Book
 
 
@@ -34,6 +35,10 @@ class RetailerProfile(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.size, self.boxes, self.unit, self.separator, self.repeat_words)
 
 
 class Export(models.Model):

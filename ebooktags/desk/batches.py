@@ -1,0 +1,81 @@
+"""Pages that act on every book of a filter."""
+
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from ebooktags.decisions.batches import accept_in_bulk, assign_in_bulk, undo_batch
+from ebooktags.decisions.workflow import described
+from ebooktags.desk.forms import THRESHOLDS, AssigneeForm, ThresholdForm, preferences
+from ebooktags.desk.queue import tally
+from ebooktags.models import Batch, Book
+from ebooktags.search import BookFilter
+from ebooktags.suggesting.suggestions import confident_suggestions, trained_model
+from workbench.accounts.roles import SignedInRequest, for_editors
+from workbench.forms import shows_form, validated
+from workbench.models import Job
+from workbench.paging import page_of
+
+PREVIEWED_BOOKS = 15
+
+
+@for_editors
+@shows_form
+def accept(request: SignedInRequest) -> HttpResponse:
+    chosen = BookFilter.parse(request.GET)
+    asked = {"threshold": preferences(request)["threshold"]} | request.GET.dict() | request.POST.dict()
+    threshold = validated(ThresholdForm(asked))["threshold"]
+    if request.method == "POST":
+        return _follow(request, accept_in_bulk(chosen, threshold / 100, request.user))
+    page = page_of(chosen.books().values_list("pk", flat=True), request, PREVIEWED_BOOKS)
+    found = confident_suggestions(page.rows, threshold / 100, trained_model())
+    books = Book.objects.only("title", "authors").in_bulk(found)
+    scores = [suggestion.score for suggestions in found.values() for suggestion in suggestions]
+    context = {
+        "chosen": chosen.as_dict(),
+        "filters": urlencode(chosen.as_dict()),
+        "described": described(chosen),
+        "threshold": threshold,
+        "thresholds": THRESHOLDS,
+        "counts": tally(chosen),
+        "page": page,
+        "rows": [(books[pk], found[pk]) for pk in page if pk in books],
+        "added": len(scores),
+        "expected_wrong": round(len(scores) - sum(scores)),
+    }
+    return render(request, "ebooktags/desk/accept_in_bulk.html", context)
+
+
+@for_editors
+@require_POST
+def assign(request: SignedInRequest) -> HttpResponse:
+    assignee = validated(AssigneeForm(request.POST))["to"]
+    return _follow(request, assign_in_bulk(BookFilter.parse(request.GET), assignee, request.user))
+
+
+@for_editors
+@require_POST
+def undo(request: SignedInRequest, batch_id: int) -> HttpResponse:
+    return _follow(request, undo_batch(get_object_or_404(Batch, pk=batch_id), request.user))
+
+
+@for_editors
+@require_safe
+def batches(request: SignedInRequest) -> HttpResponse:
+    of_filters = Batch.objects.filter(detail__has_key="filters")
+    rows = of_filters.select_related("user", "job", "undone_by__job").defer("job__log", "undone_by__job__log")
+    page = page_of(rows.order_by("-pk"), request)
+    links = [urlencode(batch.detail["filters"]) for batch in page]
+    return render(request, "ebooktags/desk/batches.html", {"page": page, "rows": zip(page, links, strict=True)})
+
+
+def _follow(request: SignedInRequest, job: Job) -> HttpResponse:
+    if job.is_active:
+        return redirect(job)
+    if job.result.get("decisions") == 0:
+        messages.info(request, _("There was nothing to change."))
+    return redirect("ebooktags:batches")

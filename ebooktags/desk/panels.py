@@ -1,0 +1,87 @@
+"""The parts of the book page that a decision redraws."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from ebooktags.decisions.undoing import TAGGING, standing
+from ebooktags.decisions.workflow import assignable
+from ebooktags.desk.forms import MAX_LISTED, THRESHOLDS, preferences
+from ebooktags.desk.listing import Outcome, Row, highlighted, is_out_of_order, keep_places, row_id
+from ebooktags.desk.meter import meter
+from ebooktags.models import Book, Decision
+from ebooktags.suggesting.suggestions import Asking, offer_for
+from ebooktags.suggesting.wording import cited_titles, word_objection, word_reasons
+from recommenders.text.keys import key
+from workbench.accounts.roles import SignedInRequest
+
+SUGGESTIONS = 10
+HELD_BACK = 3
+READERS_TERMS = 6
+#: How far down the ranking is read, to find the new scores of the rows on the page.
+DEPTH = 30
+RECENT_DECISIONS = 100
+
+
+def redraw(request: SignedInRequest, book: Book, *, keep_order: bool = True, cursor: str = "") -> HttpResponse:
+    """The answer to an htmx request from the book page. `cursor` names a tag whose row becomes the current one."""
+    context = panels(request, book, keep_order=keep_order)
+    if cursor:
+        context["cursor"] = row_id(cursor)
+    return render(request, "ebooktags/desk/redrawn.html", context)
+
+
+def panels(request: SignedInRequest, book: Book, *, keep_order: bool = False) -> dict[str, Any]:
+    chosen = preferences(request)
+    offer = offer_for(book, Asking(chosen["algorithm"], chosen["readers"] / 100, DEPTH))
+    recent = list(standing(book.decisions.select_related("tag", "user")).order_by("-pk")[:RECENT_DECISIONS])
+    outcomes = _outcomes(offer.book.tags, offer.book.rejected_tags, recent)
+
+    def rows(name: str, ranking: list[Any], wanted: int) -> list[Row]:
+        shown = request.POST.getlist(name)[:MAX_LISTED] if keep_order else []
+        return keep_places(shown, ranking, outcomes, wanted)
+
+    allowed = [suggestion for suggestion in offer.suggestions if not suggestion.objection]
+    confident = offer.above(chosen["threshold"] / 100)
+    suggested = rows("suggested", allowed, max(SUGGESTIONS, len(confident)))
+    held = rows("held", [suggestion for suggestion in offer.suggestions if suggestion.objection], HELD_BACK)
+    terms = rows("lacking", offer.lacking, READERS_TERMS)
+
+    titles = cited_titles(row.suggestion for row in suggested if row.suggestion)
+    for row in [*suggested, *held, *terms]:
+        if row.suggestion:
+            row.reasons = word_reasons(row.suggestion, titles)
+            row.objection = word_objection(row.suggestion.objection) if row.suggestion.objection else ""
+    tags = list(book.book_tags.order_by("position", "pk").values_list("tag__display", "origin"))
+    budget = meter([tag for tag, _origin in tags], chosen["profile"])
+    left_out = budget.packing.left_out if budget else ()
+    return {
+        "book": book,
+        "preferences": chosen,
+        "thresholds": THRESHOLDS,
+        "editors": assignable(),
+        "offer": offer,
+        "suggested": suggested,
+        "held": held,
+        "terms": terms,
+        "confident": confident,
+        "out_of_order": is_out_of_order(suggested),
+        "cursor": "" if keep_order or not suggested else suggested[0].id,
+        "blurb": highlighted(book.description, suggested),
+        "tags": [(tag, row_id(tag), origin, tag not in left_out) for tag, origin in tags],
+        "keywords": "; ".join(tag for tag, _origin in tags),
+        "meter": budget,
+        "last_decision": next((decision for decision in recent if decision.user_id == request.user.pk), None),
+    }
+
+
+def _outcomes(tags: tuple[str, ...], rejected: tuple[str, ...], recent: list[Decision]) -> dict[str, Outcome]:
+    """What has become of each tag that is decided, by its key."""
+    latest = {each.tag.key: each for each in reversed(recent) if each.tag and each.action in TAGGING}
+    outcomes = {key(tag): Outcome(True, latest.get(key(tag))) for tag in tags}
+    outcomes |= {key(tag): Outcome(False, latest.get(key(tag))) for tag in rejected}
+    for decision in latest.values():
+        if decision.detail.get("replaced"):
+            outcomes[key(decision.detail["suggested"])] = Outcome(True, decision, str(decision.tag))
+    return outcomes

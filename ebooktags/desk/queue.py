@@ -1,0 +1,68 @@
+"""The queue of books."""
+
+from urllib.parse import urlencode
+
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from ebooktags.decisions.workflow import assignable, described
+from ebooktags.desk.book import go_on
+from ebooktags.models import Book, Facet
+from ebooktags.search import NOBODY, BookFilter, facet_values
+from workbench.accounts.roles import SignedInRequest, for_editors
+from workbench.paging import page_of
+
+#: Counting stops here, where it would begin to slow the page.
+COUNTED_BOOKS = 100_000
+OFFERED_VALUES = 50
+
+_LISTED = ("pk", "title", "authors", "publisher", "language", "tag_count", "status", "assignee")
+
+
+@for_editors
+@require_safe
+def queue(request: SignedInRequest) -> HttpResponse:
+    chosen = BookFilter.parse(request.GET)
+    page = page_of(chosen.books().values_list("pk", flat=True), request)
+    books = {book["pk"]: book for book in Book.stored.filter(pk__in=page.rows).values(*_LISTED)}
+    editors = list(assignable())
+    names, statuses = {editor.pk: str(editor) for editor in editors}, dict(Book.Status.choices)
+    for book in books.values():
+        book |= {"assignee": names.get(book["assignee"], ""), "status_label": statuses[book["status"]]}
+    context = {
+        "chosen": chosen,
+        "filters": urlencode(chosen.as_dict()),
+        "page": page,
+        "books": [books[pk] for pk in page if pk in books],
+        "counts": tally(chosen),
+        "editors": editors,
+        "statuses": Book.Status.choices,
+        "nobody": NOBODY,
+        "languages": facet_values(Facet.Kind.LANGUAGE),
+        "described": described(chosen),
+    }
+    return render(request, "ebooktags/desk/queue.html", context)
+
+
+def tally(chosen: BookFilter) -> dict[str, int]:
+    """How many books match, in all and by status. `capped` is set where there are more than were counted."""
+    by_status = {status: Count("status", filter=Q(status=status)) for status in Book.Status.values}
+    counts = chosen.books().order_by().values("status")[:COUNTED_BOOKS].aggregate(**by_status)
+    total = sum(counts.values())
+    return counts | {"total": total, "capped": total == COUNTED_BOOKS}
+
+
+@for_editors
+@require_safe
+def start(request: SignedInRequest) -> HttpResponse:
+    return go_on(request, None)
+
+
+@for_editors
+@require_safe
+def facet(request: SignedInRequest, kind: str) -> HttpResponse:
+    """The publishers or categories to offer for what has been typed."""
+    values = facet_values(kind, OFFERED_VALUES, BookFilter.parse(request.GET).as_dict().get(kind, ""))
+    return render(request, "ebooktags/desk/options.html", {"options": [(value, "") for value in values]})

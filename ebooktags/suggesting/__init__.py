@@ -1,0 +1,1 @@
+"""Between the database and the tag recommenders: snapshots in, suggestions out."""

@@ -1,0 +1,1 @@
+"""The tags as a whole: finding, merging, renaming and blocking them."""

@@ -1,0 +1,47 @@
+// The editor's desk: what the book and vocabulary pages need beyond headword.js and keyboard.js.
+"use strict";
+
+(() => {
+  function moveTo(row) {
+    if (!row) return;
+    row.click(); // keyboard.js makes a clicked row the current one
+    if (!document.activeElement.matches("input, select")) row.focus({ preventScroll: row === document.querySelector("[data-row]") });
+  }
+
+  // The server marks the row to go to: the first after a new ranking, or the one that an undo brought back.
+  function followServer() {
+    const row = document.querySelector("[data-takes-cursor]");
+    row?.removeAttribute("data-takes-cursor");
+    moveTo(row);
+    lightBlurb();
+  }
+
+  function lightBlurb() {
+    const row = document.querySelector("[data-row].current")?.dataset.tag;
+    for (const mark of document.querySelectorAll("mark[data-tags]")) mark.classList.toggle("lit", mark.dataset.tags.split(" ").includes(row));
+  }
+
+  function edit(field, isEditing) {
+    field.hidden = field.disabled = !isEditing;
+    field.value = field.defaultValue;
+    if (!isEditing) return field.closest("[data-row]").focus();
+    field.focus();
+    field.select();
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-edits]")) edit(target.closest("[data-row]").querySelector("[data-edited]"), true);
+    if (target.closest("[data-jumps]")) {
+      const lists = [...document.querySelectorAll("[data-list]")].filter((list) => list.querySelector("[data-row]"));
+      const next = lists[(lists.findIndex((list) => list.querySelector(".current")) + 1) % lists.length];
+      moveTo(next?.querySelector("[data-row]:not(.decided)") ?? next?.querySelector("[data-row]"));
+    }
+    lightBlurb();
+  });
+  document.addEventListener("keydown", ({ key, target }) => key === "Escape" && target.matches("[data-edited]") && edit(target, false));
+  document.addEventListener("focusin", lightBlurb);
+  // The field is emptied as soon as it is sent, so that the next tag can be typed before the answer comes.
+  document.addEventListener("htmx:beforeSend", ({ target }) => target.matches("form[data-resets]") && target.reset());
+  document.addEventListener("htmx:afterSettle", followServer);
+  followServer();
+})();
