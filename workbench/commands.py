@@ -2,11 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from argparse import ArgumentParser, BooleanOptionalAction
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from django import forms
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
 from tqdm import tqdm
@@ -48,6 +50,13 @@ class Terminal:
             self.log(f"  {note}")
         if (more := notes.count() - SHOWN_NOTES) > 0:
             self.log(f"  … and {more:,} more, listed on the page {source.get_absolute_url()}")
+
+
+def add_form_options(parser: ArgumentParser, fields: Mapping[str, forms.Field]) -> None:
+    """An option for each of a form's fields, such as --hidden-units. The form validates what is given."""
+    for name, field in fields.items():
+        how: dict[str, Any] = {"action": BooleanOptionalAction} if isinstance(field, forms.BooleanField) else {}
+        parser.add_argument(f"--{name.replace('_', '-')}", help=f"{field.label}. {field.help_text}", **how)
 
 
 class HeadwordCommand(BaseCommand):

@@ -67,6 +67,7 @@ class Decision(models.Model):
         indexes = [
             models.Index(fields=["archive", "folded_query"]),
             models.Index(fields=["archive", "-id"], condition=Q(batch=None), name="archive_history"),
+            models.Index(fields=["archive", "user", "-id"], condition=Q(batch=None), name="curator_history"),
             models.Index(fields=["archive", "-id"], condition=Q(action="bulk"), name="archive_batches"),
         ]
 

@@ -28,6 +28,8 @@ class Term(models.Model):
     #: In kana or romaji.
     reading = models.CharField(_("reading"), max_length=200, blank=True)
     is_removed = models.BooleanField(default=False)
+    #: Of a curator's edit, so that scheduled training knows of it.
+    edited_at = models.DateTimeField(null=True, auto_now=True)
 
     objects = TermQuerySet.as_manager()
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db import connection
 
-from archivequery.logs.addresses import MAX_TEXT_LENGTH
 from archivequery.models import Archive, Entry
+from archivequery.text import MAX_TEXT_LENGTH
 from recommenders.text.folding import fold
 
 # Written out because building it with the ORM takes longer than all the rest of a request.

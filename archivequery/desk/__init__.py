@@ -1,0 +1,1 @@
+"""The curator's desk: suggestions, decisions on them, and the queue."""

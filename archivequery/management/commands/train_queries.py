@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from archivequery.commands import ArchiveCommand
+from archivequery.desk.refresh import refresh_order
+from archivequery.learner import QUERIES
+from archivequery.training_form import TrainingForm
+from workbench.commands import add_form_options
+from workbench.jobs.execution import run_now
+from workbench.versions.training import train_now
+
+
+class Command(ArchiveCommand):
+    help = "Train the archive's query model. It serves at once, unless it is clearly worse than the serving one."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--fields",
+            dest="conditional_fields",
+            type=lambda names: [name.strip() for name in names.split(",") if name.strip()],
+            metavar="NAMES",
+            help="the conditional layers, such as title,series; an empty string gives the plain RBM",
+        )
+        add_form_options(
+            parser, {n: field for n, field in TrainingForm.base_fields.items() if n != "conditional_fields"}
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        archive = self.archive(options)
+        chosen = {name: options[name] for name in TrainingForm.base_fields if options[name] is not None}
+        version = train_now(QUERIES.name, str(archive.pk), chosen, self.terminal)
+        # A worker prepares the queue. An export that follows this command cannot wait for one, though.
+        if version.activated_at and archive.publish_automatically:
+            run_now(refresh_order(archive), self.terminal)
