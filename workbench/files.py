@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from workbench.errors import UserError
@@ -141,3 +142,17 @@ def open_file(path: FilePath) -> Iterator[Stream]:
     """The content of a plain file, a gzipped one, or a zip of one. The name plays no part."""
     with closing(open_files(path, single=True)) as streams:
         yield next(streams)
+
+
+def encoding_of(sample: bytes, candidates: list[str], is_whole: bool) -> str:
+    """Which of the candidates a text is written in, judged by the whole of it or by its start."""
+    if not is_whole:
+        # Cut after a line or a tag, and at an even length for UTF-16, so that no character is cut in half.
+        sample = sample[: (max(map(sample.rfind, b"\n\r>")) + 1) & ~1 or None]
+    matches = from_bytes(sample, cp_isolation=candidates, threshold=10.0, preemptive_behaviour=False)
+    # Bytes that are valid UTF-8 are UTF-8, however unlikely the text looks.
+    if any("utf_8" in match.could_be_from_charset for match in matches):
+        return "utf_8"
+    if best := matches.best():
+        return best.encoding
+    raise UserError(_("The file is not text in a known encoding. Save it as UTF-8, or a table as XLSX."))

@@ -7,7 +7,7 @@ from typing import IO
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from ebooktags.formats.identifiers import has_right_check_digit, parse_id, parse_isbn
+from ebooktags.formats.identifiers import check_digit_warnings, parse_id, parse_isbn
 from ebooktags.formats.records import BookRecord, Skipped
 from ebooktags.formats.text import language_code, plain_text
 from workbench.tables import (
@@ -117,10 +117,6 @@ _ORIGIN = re.compile(r"([\w-]+): (.+)")
 def is_calibre(table: Table) -> bool:
     headers = set(table.headers)
     return "tag_origins" not in headers and len(headers & {"author_sort", "comments", "identifiers", "pubdate"}) >= 2
-
-
-def check_digit_warnings(isbn: str | None) -> list[str]:
-    return [_("The ISBN %s has a wrong check digit.") % isbn] if isbn and not has_right_check_digit(isbn) else []
 
 
 def _author_splitter(table: Table) -> Callable[[str], tuple[str, ...]]:

@@ -40,6 +40,10 @@ def has_right_check_digit(isbn13: str) -> bool:
     return ean.calc_check_digit(isbn13[:12]) == isbn13[12]
 
 
+def check_digit_warnings(isbn: str | None) -> list[str]:
+    return [_("The ISBN %s has a wrong check digit.") % isbn] if isbn and not has_right_check_digit(isbn) else []
+
+
 def _readings(text: str) -> list[str]:
     """The digits that a cell may stand for, likeliest first."""
     bare = unwrap(unicodedata.normalize("NFKC", text).upper().strip())

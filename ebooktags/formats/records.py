@@ -45,7 +45,7 @@ class BookRecord:
     hidden_keywords: tuple[str, ...] | None = None  # ONIX scheme B2: never to be shown or exported as tags.
     withdrawn: bool | None = None
     onix: OnixProduct | None = None
-    is_block_update: bool = False  # If so, pass it to onix.merge_update with the stored product.
+    is_block_update: bool = False  # If so, `onix` is whole only after onix.merge_update.
     warnings: tuple[str, ...] = ()  # Values that were left out or look wrong, for the report.
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from ebooktags.formats import books, reviews, search_terms
 from ebooktags.formats.records import Record
 from workbench.errors import UserError
-from workbench.files import FilePath, Stream, open_files
+from workbench.files import ZIP_MAGIC, FilePath, Stream, open_files
 from workbench.tables import Column, Table, open_table
 from workbench.tables.columns import match_columns
 from workbench.tables.sheets import open_sheets
@@ -66,7 +67,7 @@ class DocumentFormat:
     name: str
     label: "_StrOrPromise"
     kind: Kind
-    read: Callable[[Stream], Iterable[Record]]
+    reader: str  # A function in this package, from a stream to records. Named, so that lxml loads when it is needed.
     recognise: Callable[[bytes], bool]
     columns: Sequence[Column] = ()
 
@@ -75,7 +76,10 @@ class DocumentFormat:
         def records() -> Iterator[Record]:
             for stream in streams:
                 reading.stream = stream
-                yield from self.read(stream)
+                try:
+                    yield from import_string(f"{__package__}.{self.reader}")(stream)
+                except UserError as error:
+                    raise UserError(f"{stream.member}: {error}" if stream.member else str(error)) from error
 
         with closing(open_files(path)) as streams:
             reading = Reading(records)
@@ -83,6 +87,21 @@ class DocumentFormat:
 
 
 Format = TableFormat | DocumentFormat
+
+
+def _root_name(head: bytes) -> str:
+    from ebooktags.formats.markup import root_name
+
+    return root_name(head)
+
+
+def _has_root(name: str) -> Callable[[bytes], bool]:
+    return lambda head: _root_name(head) == name
+
+
+def _is_epub(head: bytes) -> bool:
+    # A proper EPUB begins with its type. One that was zipped again by hand still begins with one of its parts.
+    return head.startswith(ZIP_MAGIC) and any(mark in head for mark in (b"epub+zip", b"META-INF/container", b"OEBPS/"))
 
 
 def _is_query_report(table: Table) -> bool:
@@ -115,6 +134,9 @@ _reviews = partial(TableFormat, kind="reviews", columns=reviews.COLUMNS, read=re
 
 # The first that recognises a file wins. The last of each kind takes any table that is said to be of that kind.
 FORMATS: Sequence[Format] = (
+    DocumentFormat("onix", gettext_lazy("ONIX"), "books", "onix.read_message", _has_root("onixmessage")),
+    DocumentFormat("opf", gettext_lazy("EPUB package file"), "books", "epub.read_package", _has_root("package")),
+    DocumentFormat("epub", gettext_lazy("EPUB"), "books", "epub.read_epub", _is_epub),
     _books("calibre", gettext_lazy("Calibre catalogue"), recognise=books.is_calibre),
     _terms("amazon_ads", gettext_lazy("Amazon Ads search term report"), recognise=_is_ads_report),
     _terms("amazon_queries", gettext_lazy("Amazon Search Query Performance"), recognise=_is_query_report),
@@ -134,6 +156,8 @@ def detect(path: FilePath, kind: Kind | None = None) -> Format:
             if kind not in (None, format.kind):
                 raise UserError(_("This file holds books (%s). Import it as books.") % format.label)
             return format
+    if root := _root_name(head):
+        raise UserError(_("The file is XML or HTML (<%s>), but neither ONIX nor an EPUB package.") % root[:40])
     tables = [format for format in FORMATS if isinstance(format, TableFormat) and kind in (None, format.kind)]
     with open_sheets(path, preview=True) as sheets:
         return next((format for format in tables if format.recognise(Table(sheets, format.columns))), tables[-1])

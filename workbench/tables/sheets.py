@@ -15,11 +15,10 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from workbench.errors import UserError
-from workbench.files import MIB, ZIP_MAGIC, FilePath, Stream, open_file, open_zip
+from workbench.files import MIB, ZIP_MAGIC, FilePath, Stream, encoding_of, open_file, open_zip
 
 HEAD_ROWS = 60
 MAX_COLUMNS = 2_000
@@ -98,15 +97,7 @@ def _encoding(stream: Stream) -> str:
     block = b""
     while block.isascii() and (following := stream.read(MIB // 4)):
         block = following
-    if stream.peek(1):
-        # Cut at a line end, and at an even length for UTF-16, so that no character is cut in half.
-        block = block[: (max(block.rfind(b"\n"), block.rfind(b"\r")) + 1) & ~1 or None]
-    matches = from_bytes(block, cp_isolation=ENCODINGS, threshold=10.0, preemptive_behaviour=False)
-    # Bytes that are valid UTF-8 are UTF-8, however unlikely the text looks.
-    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if best is None:
-        raise UserError(_("The file is neither a workbook nor text in a known encoding. Save it as XLSX."))
-    return "utf_8" if "utf_8" in best.could_be_from_charset else best.encoding
+    return encoding_of(block, ENCODINGS, is_whole=not stream.peek(1))
 
 
 def _unpack_workbook(stream: Stream, folder: Path, preview: bool) -> list[Sheet]:
