@@ -134,6 +134,8 @@ if env.str("DATABASE_URL", default=""):
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 MAX_UPLOAD_BYTES = env.int("HEADWORD_MAX_UPLOAD_MB", default=4096) * 2**20
+#: Hosts on private networks that may be harvested, or "*" for any.
+HARVEST_PRIVATE_HOSTS = [host.strip().lower() for host in env.list("HEADWORD_HARVEST_PRIVATE_HOSTS", default=[])]
 
 REDIS_URL = env.str("REDIS_URL", default="")
 BROKER_FILE = HOME / "broker.sqlite3"
@@ -159,6 +161,7 @@ SESSION_COOKIE_NAME = "headword_demo_session" if DEMO else "headword_session"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = 0.25  # hours
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "workbench.addresses.client_address"
 AXES_LOCKOUT_TEMPLATE = "workbench/accounts/locked.html"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False

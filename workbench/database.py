@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection, models, transaction
+from more_itertools import chunked, flatten
 
 #: The share of a transaction's length for which SQLite's write lock is then left free.
 COURTESY = 0.15
+ROWS_PER_STATEMENT = 500
 #: How many values go into one `IN (…)`. SQLite takes 32,766 parameters, and PostgreSQL 65,535.
 VALUES_PER_QUERY = 10_000
 
@@ -41,7 +43,9 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)  # type: ignore[arg-type]
+            marks = f"({', '.join(['%s'] * len(fields))})"
+            for some in chunked(rows, ROWS_PER_STATEMENT):  # twice as fast as `executemany` where there are triggers
+                cursor.execute(f"INSERT INTO {target} VALUES {', '.join([marks] * len(some))}", list(flatten(some)))
 
 
 def database_time(moment: Any) -> Any:

@@ -42,12 +42,6 @@ class Part:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, number)
 
-    def restart_if_dead(self) -> None:
-        if self.process.poll() is not None:
-            logger.error("`%s` ended with status %d; starting it again", self.arguments[0], self.process.returncode)
-            self.signal(signal.SIGKILL)
-            self.start()
-
 
 def die_with_supervisor() -> None:
     def watch() -> None:
@@ -65,7 +59,7 @@ def ensure_free(host: str, port: int) -> None:
         raise UserError(message % {"port": port, "cause": os.strerror(error.errno or 0)}) from error
 
 
-def supervise(host: str, port: int, on_ready: Callable[[], None]) -> None:
+def supervise(host: str, port: int, is_ready: Callable[[], bool], on_ready: Callable[[], None]) -> None:
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
@@ -79,12 +73,23 @@ def supervise(host: str, port: int, on_ready: Callable[[], None]) -> None:
             if stopping.wait(0.05):
                 return
         parts += map(Part, BACKGROUND)  # only now, so that the first page has the processor to itself
+        while not is_ready():
+            if stopping.wait(0.2):
+                return
+            _restart_the_dead(parts)
         on_ready()
         while not stopping.wait(1):
-            for part in parts:
-                part.restart_if_dead()
+            _restart_the_dead(parts)
     finally:
         _stop(web, parts)
+
+
+def _restart_the_dead(parts: list[Part]) -> None:
+    for part in parts:
+        if part.process.poll() is not None:
+            logger.error("`%s` ended with status %d; starting it again", part.arguments[0], part.process.returncode)
+            part.signal(signal.SIGKILL)
+            part.start()
 
 
 def _listens(host: str, port: int) -> bool:

@@ -13,8 +13,8 @@ PASSWORD_HELP = _("At least 10 characters, and not a common password.")
 class FirstAdminForm(auth_forms.UserCreationForm[User]):
     class Meta(auth_forms.UserCreationForm.Meta):
         model = User
-        fields = ["username"]
-        help_texts = {"username": ""}
+        fields: tuple[str, ...] = ("username",)
+        help_texts: dict[str, Any] = {"username": ""}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -24,7 +24,7 @@ class FirstAdminForm(auth_forms.UserCreationForm[User]):
 
 class NewUserForm(FirstAdminForm):
     class Meta(FirstAdminForm.Meta):
-        fields = ["username", "first_name", "last_name", "role"]
+        fields = ("username", "first_name", "last_name", "role")
         help_texts = {"username": "", "role": ROLE_HELP}
 
 
@@ -51,5 +51,5 @@ class PasswordResetForm(auth_forms.SetPasswordForm):
         self.fields["new_password2"].help_text = ""
 
 
-class PasswordChangeForm(PasswordResetForm, auth_forms.PasswordChangeForm):  # type: ignore[misc]
+class PasswordChangeForm(PasswordResetForm, auth_forms.PasswordChangeForm):
     pass

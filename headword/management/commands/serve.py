@@ -17,11 +17,14 @@ class Command(HeadwordCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         ensure_free(host, port)
         message = self.prepare(host, port)
-        supervise(host, port, on_ready=lambda: self.announce(message))
+        supervise(host, port, self.is_ready, on_ready=lambda: self.announce(message))
 
     def prepare(self, host: str, port: int) -> str:
         """Do what must come before the processes start, and return what to say once they have."""
         return welcome(host, port)
+
+    def is_ready(self) -> bool:
+        return True
 
     def announce(self, message: str) -> None:
         self.stdout.write(f"\n{message}\nIts state is in {settings.HOME}. Ctrl-C stops everything.")
