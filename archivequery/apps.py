@@ -8,6 +8,7 @@ class ArchiveQueryConfig(AppConfig):
 
     def ready(self) -> None:
         # Importing these registers what they declare.
-        from archivequery import learner  # noqa: F401
+        from archivequery import experiments, learner  # noqa: F401
         from archivequery.desk import refresh  # noqa: F401
+        from archivequery.harvest import verbs  # noqa: F401
         from archivequery.imports import importer  # noqa: F401

@@ -10,7 +10,7 @@ from recommenders.queries.settings import DEFAULT_FIELDS, LIMITS, QuerySettings
 DEFAULTS = QuerySettings()
 
 
-def _number(name: str, label: Any, help_text: Any = "") -> forms.Field:
+def number_field(name: str, label: Any, help_text: Any = "") -> forms.Field:
     initial, (least, most) = getattr(DEFAULTS, name), LIMITS[name]
     kind: Any = forms.FloatField if isinstance(initial, float) else forms.IntegerField
     return kind(label=label, help_text=help_text, initial=initial, min_value=least, max_value=most)
@@ -23,14 +23,18 @@ class TrainingForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    hidden_units = _number("hidden_units", _("Hidden units"))
-    visible_units = _number("visible_units", _("Visible units"), _("At most: the queries that reached the most items."))
-    epochs = _number("epochs", _("Epochs"), _("At most."))
-    patience = _number("patience", _("Patience"), _("Stop after this many epochs with no better MSE; 0 never stops."))
-    batch_size = _number("batch_size", _("Batch size"))
-    learning_rate = _number("learning_rate", _("Learning rate"))
-    gibbs_steps = _number("gibbs_steps", _("Gibbs steps"), _("The k of CD-k."))
-    seed = _number("seed", _("Seed"), _("The same data, settings and seed give the same model."))
+    hidden_units = number_field("hidden_units", _("Hidden units"))
+    visible_units = number_field(
+        "visible_units", _("Visible units"), _("At most: the queries that reached the most items.")
+    )
+    epochs = number_field("epochs", _("Epochs"), _("At most."))
+    patience = number_field(
+        "patience", _("Patience"), _("Stop after this many epochs with no better MSE; 0 never stops.")
+    )
+    batch_size = number_field("batch_size", _("Batch size"))
+    learning_rate = number_field("learning_rate", _("Learning rate"))
+    gibbs_steps = number_field("gibbs_steps", _("Gibbs steps"), _("The k of CD-k."))
+    seed = number_field("seed", _("Seed"), _("The same data, settings and seed give the same model."))
     conventional = forms.BooleanField(
         label=_("Conventional CRBM"),
         help_text=_("Also joins every conditional unit to every visible one. For comparison on small archives."),

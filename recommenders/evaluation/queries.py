@@ -46,7 +46,6 @@ class BaselineResults(TypedDict):
     training_items: int
     test_items: int
     typed_queries: int
-    labels: dict[str, str]
     algorithms: dict[str, Ranked]
     #: The list that curators see, in which variants are collapsed and noise is left out.
     shown: Examples
@@ -85,7 +84,6 @@ def evaluate_baselines(
         training_items=len({item for _, item, _ in split.training.clicks}),
         test_items=len(split.test),
         typed_queries=len(related),
-        labels={name: algorithm.label for name, algorithm in ALGORITHMS.items()},
         algorithms=algorithms,
         shown={query: judged(model, query, suggestions) for query, suggestions in shown.items()},
     )

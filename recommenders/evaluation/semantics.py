@@ -1,5 +1,6 @@
 """The e-book paper's measures beyond accuracy (section 3.2), which both rest on a Doc2Vec model of the catalogue."""
 
+import math
 import random
 import re
 import sys
@@ -17,9 +18,9 @@ from recommenders.text.stopwords import STOP_WORDS
 WORD = re.compile(r"\w+")
 DIMENSIONS = 100
 MOST_BOOKS = 70_000
-#: Training reads about this many words, so a small catalogue gets the many epochs that it needs.
-WORDS_READ = 30_000_000
-EPOCHS = (5, 40)
+#: A catalogue of a million words is read this often. A smaller one needs more epochs, by the square root.
+EPOCHS = 20
+MOST_EPOCHS = 200
 #: Inference reads a text `REPEATS` times at each of these learning rates.
 INFERENCE_RATES = (0.025, 0.018, 0.011, 0.004)
 REPEATS = 10
@@ -52,7 +53,7 @@ class Semantics:
     def __init__(self, books: Sequence[Book], seed: int, progress: Callable[[float], None]) -> None:
         sample = random.Random(seed).sample(books, min(len(books), MOST_BOOKS))
         documents = [TaggedDocument(document(book), [number]) for number, book in enumerate(sample)]
-        epochs = int(np.clip(WORDS_READ // max(1, sum(len(each.words) for each in documents)), *EPOCHS))
+        millions = max(1, sum(len(each.words) for each in documents)) / 1e6
         self._seed = seed
         self._vectors: dict[tuple[str, ...], np.ndarray] = {}
         # More workers would race, and the same seed would no longer give the same model.
@@ -61,7 +62,7 @@ class Semantics:
             dm=0,
             vector_size=DIMENSIONS,
             min_count=1,
-            epochs=epochs,
+            epochs=min(math.ceil(EPOCHS / math.sqrt(millions)), MOST_EPOCHS),
             seed=seed,
             workers=1,
             callbacks=[_EachEpoch(progress)],
