@@ -73,6 +73,10 @@ class ClickGraph:
     def clicked_postings(self) -> csr_array:
         return self.catalogue.postings(self.is_clicked)
 
+    @cached_property
+    def unclicked_postings(self) -> csr_array:
+        return self.catalogue.postings(~self.is_clicked)
+
     def _batch(self, probes: Probes, typed: csr_array) -> Batch:
         return Batch(probes, typed, typed @ self.clicks, typed @ self.profiles)
 

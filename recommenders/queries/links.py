@@ -42,21 +42,20 @@ FEWEST_EXAMPLES = 200
 class Matcher:
     """Pairs queries with unclicked items, and describes each pair."""
 
-    postings: csr_array  # tokens × unclicked items
     neighbours: csr_array  # items × unclicked items: the likeness of each unclicked item's nearest clicked ones.
 
     @classmethod
     def build(cls, graph: ClickGraph) -> Self:
         unclicked = diags_array(~graph.is_clicked, dtype=np.float32) @ graph.catalogue.vectors
         neighbours = largest_products(unclicked.tocsr(), graph.clicked_postings, NEIGHBOURS)
-        return cls(graph.catalogue.postings(~graph.is_clicked), transposed(neighbours))
+        return cls(transposed(neighbours))
 
     def pairs(self, graph: ClickGraph, batch: Batch) -> tuple[csr_array, dict[str, np.ndarray]]:
         """The plausible pairs (batch × items), and the features of each cell."""
         probes, vectors, clicked = batch.probes, graph.catalogue.vectors, binary(batch.clicked)
         found = kept(probes.found, ~graph.is_clicked[probes.found.indices])
         votes = clicked @ self._shares
-        alike = largest_products(probes.tokens + batch.profiles, self.postings, ITEMS_BY_LIKENESS)
+        alike = largest_products(probes.tokens + batch.profiles, graph.unclicked_postings, ITEMS_BY_LIKENESS)
         pairs = largest(votes + alike + found * 0.01, ITEMS_BY_VOTES)
         rows, items = row_numbers(pairs), pairs.indices
         metadata = vectors[items]

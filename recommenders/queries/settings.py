@@ -30,7 +30,7 @@ class QuerySettings:
     visible_units: int = 10_000
     epochs: int = 10
     batch_size: int = 128
-    learning_rate: float = 0.1
+    learning_rate: float = 0.05
     #: The k of CD-k.
     gibbs_steps: int = 1
     #: Stop after this many epochs without a better MSE; 0 never stops early.

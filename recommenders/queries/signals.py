@@ -26,6 +26,7 @@ Signals = dict[str, np.ndarray]
 NEAREST_QUERIES = 20
 NEAREST_ITEMS = 50
 WALKED_ITEMS = 300
+CONDITIONING_ITEMS = 5
 
 
 @dataclass(frozen=True)
@@ -129,8 +130,10 @@ def expected_clicks(evidence: Evidence, batch: Batch) -> Signals:
 def mcrbm(evidence: Evidence, batch: Batch) -> Signals:
     if not evidence.mcrbm:
         return {}
-    matching = largest_products(batch.probes.tokens, evidence.graph.clicked_postings, NEAREST_QUERIES)
-    items = normalised(batch.clicked) + normalised(batch.probes.found) * 0.5 + normalised(matching) * 0.1
+    graph, probes = evidence.graph, batch.probes
+    matching = largest_products(probes.tokens, graph.clicked_postings, CONDITIONING_ITEMS).power(3)
+    similar = largest_products(probes.tokens + batch.profiles, graph.unclicked_postings, CONDITIONING_ITEMS).power(3)
+    items = normalised(batch.clicked) + normalised(similar) + 0.2 * (normalised(probes.found) + normalised(matching))
     return {"mcrbm": evidence.mcrbm.probabilities(batch.typed, items)}
 
 

@@ -10,12 +10,14 @@ from scipy.sparse import csr_array
 
 from recommenders.queries.mcrbm.epoch import Epoch
 from recommenders.queries.mcrbm.inputs import Inputs
-from recommenders.queries.mcrbm.machine import Machine
+from recommenders.queries.mcrbm.machine import Gradient, Machine
 from recommenders.queries.settings import QuerySettings
 from recommenders.training import TrainingError
 
 MONITORED_ITEMS = 512
 LEAST_IMPROVEMENT = 0.005
+#: The metadata learns faster than the queries, or the hidden layer would merely copy the visible one.
+CONDITIONAL_BOOST = 4
 
 
 def fit(inputs: Inputs, settings: QuerySettings, on_epoch: Callable[[Epoch, Machine], None] | None = None) -> Machine:
@@ -40,6 +42,7 @@ class Trainer:
             inputs, settings.hidden_units, conventional=settings.conventional, seed=settings.seed, device=device
         )
         self.history: list[Epoch] = []
+        self._mean_hidden = self.machine.hidden_bias.sigmoid()
         self._squares = {name: tensor.new_zeros(len(tensor)) for name, tensor in self.machine.parameters.items()}
 
     def run(self, inputs: Inputs, epochs: int) -> Iterator[Epoch]:
@@ -64,15 +67,25 @@ class Trainer:
         """One CD-k update from a batch of scaled frequencies."""
         data = self.machine.binarise(visible)
         sample = self.machine.gibbs(data, conditions, self.settings.gibbs_steps)
-        parameters = self.machine.parameters
-        for name, gradient in self.machine.gradients(data, sample, conditions).items():
-            rows, values = gradient.rows, gradient.values
-            is_matrix = values.dim() == 2
-            squares = values.norm(dim=1).square_() / values.shape[1] if is_matrix else values.square()
-            squares += self._squares[name][rows]
-            self._squares[name][rows] = squares
-            rates = -self.settings.learning_rate / (squares.sqrt() + 1e-6)
-            parameters[name].index_add_(0, rows, values.mul_(rates[:, None] if is_matrix else rates))
+        gradients, hidden = self.machine.gradients(data, sample, conditions)
+        # Centring: step as if the hidden layer's mean were zero, and let the visible bias make up the difference.
+        # Otherwise all of a query's weights act as one huge bias, and a wide hidden layer learns slowly or diverges.
+        self._mean_hidden.lerp_(hidden, 0.1)
+        weights = gradients["weights"]
+        weights.values.addr_(gradients["visible_bias"].values, self._mean_hidden, alpha=-1)
+        for name, gradient in gradients.items():
+            self._descend(name, gradient)
+        self.machine.visible_bias.index_add_(0, weights.rows, weights.values @ self._mean_hidden, alpha=-1)
+
+    def _descend(self, name: str, gradient: Gradient) -> None:
+        """Move a parameter, leaving the change made in `gradient.values`."""
+        rows, values = gradient.rows, gradient.values
+        table = values[:, None] if values.dim() == 1 else values
+        squares = self._squares[name][rows] + table.norm(dim=1).square_() / table.shape[1]
+        self._squares[name][rows] = squares
+        rate = self.settings.learning_rate * (CONDITIONAL_BOOST if name == "conditional_weights" else 1)
+        table.mul_((-rate / (squares.sqrt() + 1e-6))[:, None])
+        self.machine.parameters[name].index_add_(0, rows, values)
 
     def _measure(self, monitored: Inputs) -> Epoch:
         machine, conditions = self.machine, monitored.conditions

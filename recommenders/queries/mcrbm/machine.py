@@ -27,6 +27,9 @@ class Gradient:
     values: Tensor
 
 
+Gradients = dict[str, Gradient]
+
+
 class Machine:
     """An M-CRBM; an RBM if `inputs` has no layers; section 3.3's CRBM if `conventional`."""
 
@@ -59,7 +62,7 @@ class Machine:
 
     def visible_input(self, hidden: Tensor, conditions: csr_array) -> Tensor:
         """The log-odds of equation 8 (batch × visible)."""
-        logits = torch.addmm(self.visible_bias, hidden, self.weights.T)
+        logits = _inner_products(self.weights, hidden).add_(self.visible_bias[:, None]).T
         return logits if self.direct_weights is None else logits.add_(self._product(conditions, self.direct_weights))
 
     def free_energy(self, visible: csr_array, conditions: csr_array) -> Tensor:
@@ -88,8 +91,11 @@ class Machine:
             visible = self._sample(self.visible_input(hidden, conditions))
         return visible
 
-    def gradients(self, data: csr_array, sample: csr_array, conditions: csr_array) -> dict[str, Gradient]:
-        """The gradient of the batch's mean of F(data) − F(sample), with the sample held fixed."""
+    def gradients(self, data: csr_array, sample: csr_array, conditions: csr_array) -> tuple[Gradients, Tensor]:
+        """The gradient of the batch's mean of F(data) − F(sample), with the sample held fixed.
+
+        Also gives the mean of the hidden layer on the data.
+        """
         size = data.shape[0]
         on_data = self.hidden_input(data, conditions).sigmoid_() / size
         on_sample = self.hidden_input(sample, conditions).sigmoid_() / size
@@ -100,12 +106,11 @@ class Machine:
             "conditional_weights": self._outer(conditions, hidden_change),
             "hidden_bias": Gradient(torch.arange(len(self.hidden_bias), device=self.device), hidden_change.sum(dim=0)),
         }
-        change = both.sum(axis=0) / size
-        changed = np.flatnonzero(change)
-        gradients["visible_bias"] = Gradient(self._tensor(changed), self._tensor(change[changed]))
+        changed = gradients["weights"].rows
+        gradients["visible_bias"] = Gradient(changed, self._tensor(both.sum(axis=0) / size)[changed])
         if self.direct_weights is not None:
             gradients["direct_weights"] = self._outer(conditions, self._tensor((sample - data).toarray()) / size)
-        return gradients
+        return gradients, on_data.sum(dim=0)
 
     def renew_noise(self) -> None:
         """Draw the logistic noise that visible samples are cut from."""
@@ -117,13 +122,12 @@ class Machine:
         Fresh noise for every unit would cost more than the rest of the step, so a random stretch is reused.
         """
         cells = []
-        for number, part in enumerate(logits.flatten().split(NOISE_SIZE // 2)):
+        for number, part in enumerate(logits.T.flatten().split(NOISE_SIZE // 2)):
             start = self.chance.integers(NOISE_SIZE - len(part))
             on = (part > self._noise[start : start + len(part)]).cpu().numpy()
             cells.append(np.flatnonzero(on) + number * (NOISE_SIZE // 2))
-        rows, columns = np.divmod(np.concatenate(cells), logits.shape[1])
-        starts = rows.searchsorted(np.arange(len(logits) + 1))
-        return csr_array((np.ones(len(rows), np.float32), columns, starts), shape=tuple(logits.shape))
+        columns, rows = np.divmod(np.concatenate(cells), len(logits))
+        return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=tuple(logits.shape))
 
     def _product(self, sparse: csr_array, dense: Tensor) -> Tensor:
         if not sparse.nnz:
@@ -142,3 +146,10 @@ class Machine:
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
+
+
+def _inner_products(left: Tensor, right: Tensor) -> Tensor:
+    """left × rightᵀ. On AMD processors oneDNN does this over twice as fast as MKL, which torch would choose."""
+    if left.is_cpu and torch.backends.mkldnn.is_available():
+        return torch.ops.mkldnn._linear_pointwise(left, right, None, "none", [], "")
+    return left @ right.T
