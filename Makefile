@@ -15,7 +15,7 @@ test: .venv/installed-dev
 
 # The same suite on a throwaway PostgreSQL and Redis.
 test-servers: .venv/installed-dev
-	$(BIN)/python -m tests.support.servers $(BIN)/pytest $(ARGS)
+	$(BIN)/python -m tests.support.servers $(BIN)/pytest -m "not one_set_up" $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

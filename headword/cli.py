@@ -36,6 +36,7 @@ def main() -> None:
         return
     if command == "demo":
         enter_demo()
+    os.umask(0o077)  # the database holds sessions and password hashes, whoever made its folder
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "headword.settings")
 
     from django.core.management import execute_from_command_line

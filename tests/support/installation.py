@@ -2,18 +2,34 @@
 
 import os
 import re
+import secrets
+import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from uuid import uuid4
 
+import httpx
 import psutil
+import psycopg
 import pytest
+import redis
 
-from tests.support.servers import free_port, wait_for
+from tests.support import servers
+from tests.support.servers import free_port, postgresql_program, wait_for
 
 PASSWORD = "correct horse battery"
+SIGN_IN = """
+from django.test import Client
+from workbench.models import User
+for number in range({count}):
+    client = Client()
+    user = User.objects.create_user(f"{role}-{{number}}", role="{role}")
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    print(client.session.session_key)
+"""
 
 
 class Installation:
@@ -45,6 +61,11 @@ class Installation:
         self._processes.append(process)
         return process
 
+    def start_web(self, *arguments):
+        web = self.start("web", "--port", self.port, *arguments)
+        wait_for(lambda: servers.listens(self.port))
+        return web
+
     def serve(self, command="serve"):
         """Start `serve` or `demo`, and return the link that it prints."""
         self.server = self.start(command, "--port", self.port)
@@ -63,6 +84,36 @@ class Installation:
         page.get_by_label("Password confirmation").fill(PASSWORD)
         page.get_by_role("button", name="Create and sign in").click()
 
+    def clients(self, role, count=1):
+        """HTTP clients on which new users of a role are signed in."""
+        self.run("migrate", "--skip-checks")
+        sessions = self.run("shell", "--no-imports", "--command", SIGN_IN.format(role=role, count=count)).stdout.split()
+        token = "x" * 32
+        return [
+            httpx.Client(
+                base_url=self.url,
+                cookies={"headword_session": session, "csrftoken": token},
+                headers={"X-CSRFToken": token},
+                timeout=120,
+                trust_env=False,
+            )
+            for session in sessions
+        ]
+
+    def query(self, sql):
+        """Rows straight from the database, whatever state the processes are in."""
+        if self.env["DATABASE_URL"]:
+            database = psycopg.connect(self.env["DATABASE_URL"])
+        else:
+            database = sqlite3.connect(self.home / "headword.sqlite3", timeout=60)
+        with closing(database):
+            return database.execute(sql).fetchall()
+
+    def wait_for_jobs(self):
+        """The state in which each job ended, oldest first."""
+        wait_for(lambda: not self.query("SELECT 1 FROM workbench_job WHERE state IN ('queued', 'running')"), 300)
+        return [state for (state,) in self.query("SELECT state FROM workbench_job ORDER BY id")]
+
     def stop(self):
         for process in self._processes:
             kill(process)
@@ -77,20 +128,51 @@ def kill(process):
         process.wait()
 
 
-@pytest.fixture
-def installation(tmp_path):
-    """An empty installation: on SQLite, or on the servers that TEST_DATABASE_URL and TEST_REDIS_URL name."""
-    servers = {}
-    if server := os.environ.get("TEST_DATABASE_URL"):
-        import psycopg
-        import redis
+def upload(client, page, path):
+    """Upload a file on a desk's page and confirm its preview."""
+    preview = client.post(page, files={"file": (path.name, path.read_bytes())}).headers["Location"]
+    assert client.post(preview, data={"confirm": ""}).status_code == 302
 
-        name = f"installation_{uuid4().hex}"
-        with psycopg.connect(server, autocommit=True) as database:
-            database.execute(f"CREATE DATABASE {name}")
-        servers = {"DATABASE_URL": f"{server.rpartition('/')[0]}/{name}", "HEADWORD_SECRET_KEY": uuid4().hex * 2}
-        servers["REDIS_URL"] = f"{os.environ['TEST_REDIS_URL'].rpartition('/')[0]}/1"
-        redis.Redis.from_url(servers["REDIS_URL"]).flushdb()
-    installation = Installation(tmp_path, **servers)
-    yield installation
-    installation.stop()
+
+def on_servers(database_url, redis_url):
+    """The settings of an installation that has a new database on that PostgreSQL, and an empty broker."""
+    name = f"installation_{uuid4().hex}"
+    with psycopg.connect(database_url, autocommit=True) as database:
+        database.execute(f"CREATE DATABASE {name}")
+    broker = f"{redis_url.rpartition('/')[0]}/1"
+    redis.Redis.from_url(broker).flushdb()
+    database_url = f"{database_url.rpartition('/')[0]}/{name}"
+    return {"DATABASE_URL": database_url, "REDIS_URL": broker, "HEADWORD_SECRET_KEY": secrets.token_hex(40)}
+
+
+@pytest.fixture
+def install(tmp_path):
+    """`install(**settings)` makes an empty installation with a state folder of its own."""
+    made = []
+
+    def make(**environment):
+        folder = tmp_path / f"machine-{len(made)}"
+        folder.mkdir()
+        made.append(Installation(folder, **environment))
+        return made[-1]
+
+    yield make
+    for installation in made:
+        installation.stop()
+
+
+@pytest.fixture
+def installation(install):
+    """An empty installation: on SQLite, or on the servers that TEST_DATABASE_URL and TEST_REDIS_URL name."""
+    if database_url := os.environ.get("TEST_DATABASE_URL"):
+        return install(**on_servers(database_url, os.environ["TEST_REDIS_URL"]))
+    return install()
+
+
+@pytest.fixture
+def own_servers():
+    """The settings of an installation on a PostgreSQL and a Redis that only this test uses."""
+    if not postgresql_program("initdb") or not shutil.which("redis-server"):
+        pytest.skip("no PostgreSQL or no Redis: install both servers")
+    with servers.postgresql() as database_url, servers.redis() as redis_url:
+        yield on_servers(database_url, redis_url)
