@@ -1,5 +1,6 @@
 """Books in a table: a publisher's spreadsheet, Calibre's catalogue, or our own export."""
 
+import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO
@@ -109,7 +110,7 @@ COLUMNS = (
 )
 EXPORT_HEADERS = [column.name for column in COLUMNS if column.name not in ("asin", "uuid")]
 
-_CALIBRE_SCHEMES = {"amazon": "asin", "mobi-asin": "asin"}
+_CALIBRE_ASIN = re.compile(r"^(?:amazon(?:_\w\w)?|mobi-asin):")
 _CALIBRE_NO_DATE = "0101-01-01"
 _ORIGIN = re.compile(r"([\w-]+): (.+)")
 
@@ -132,15 +133,22 @@ def _author_splitter(table: Table) -> Callable[[str], tuple[str, ...]]:
 
 
 def _other_ids(row: Row) -> list[str]:
-    listed = row["identifiers"]
-    pairs = [item.partition(":")[::2] for item in split_list(listed, ";" if ";" in listed else ",")] if listed else []
-    pairs += [(name, value) for name in ("asin", "uuid") if (value := row[name])]
-    return [f"{_CALIBRE_SCHEMES.get(name.lower(), name.lower())}:{value.strip()}" for name, value in pairs if value]
+    text = row["identifiers"]
+    listed = split_list(text, ";" if ";" in text else ",") if text else ()
+    own = [f"{name}:{value}" for name in ("asin", "uuid") if (value := row[name])]
+    return [_CALIBRE_ASIN.sub("asin:", other) for other in dict.fromkeys((*listed, *own))]
+
+
+def _calibre_id(row: Row) -> str:
+    """Calibre numbers each library from 1, so its ids would merge the books of two libraries."""
+    if row["uuid"] or not row["title"]:
+        return row["uuid"]
+    return "calibre-" + hashlib.blake2b(f"{row['title']}\n{row['authors']}".encode(), digest_size=6).hexdigest()
 
 
 def read_books(table: Table) -> Iterator[BookRecord | Skipped]:
-    table.require("isbn", "id", "identifiers", "uuid")
     calibre = is_calibre(table)
+    table.require("isbn", "id", *(("title", "uuid") if calibre else ()))
     tag_separator = "," if calibre else list_separator(table, "tags")
     # "Fiction, general" is one category in a file that knows about semicolons.
     semicolons = tag_separator == ";" and any(";" in text for _row, text in table.values("tags"))
@@ -153,8 +161,7 @@ def read_books(table: Table) -> Iterator[BookRecord | Skipped]:
 
         warnings = []
         other_ids = _other_ids(row)
-        # Calibre numbers each library from 1, so its ids would merge the books of two libraries.
-        book_id = parse_id(row["uuid"] or f"calibre-{row['id']}" if calibre and row["id"] else row["id"] or row["uuid"])
+        book_id = parse_id(_calibre_id(row) if calibre else row["id"] or row["uuid"])
         listed_isbn = next((other[5:] for other in other_ids if other.startswith("isbn:")), "")
         isbn = year = None
         try:
@@ -163,8 +170,10 @@ def read_books(table: Table) -> Iterator[BookRecord | Skipped]:
             if not book_id:
                 raise
             warnings.append(str(error))
-        other_ids = [other for other in dict.fromkeys(other_ids) if not other.startswith("isbn:")]
-        if not (isbn or book_id or other_ids):
+        if calibre and isbn and not row["uuid"]:
+            book_id = None  # Two editions have one title.
+        other_ids = [other for other in other_ids if not other.startswith("isbn:")]
+        if not (isbn or book_id):
             raise CellError(_("The row has neither an ISBN nor an id."))
         try:
             year = None if (text := row["year"]).startswith(_CALIBRE_NO_DATE) else parse_year(text)
@@ -174,7 +183,7 @@ def read_books(table: Table) -> Iterator[BookRecord | Skipped]:
         return BookRecord(
             row=row.number,
             isbn=isbn,
-            id=book_id or (None if isbn else other_ids[0]),
+            id=book_id,
             other_ids=tuple(other_ids),
             title=line("title"),
             subtitle=line("subtitle"),

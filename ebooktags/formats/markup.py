@@ -18,7 +18,7 @@ from workbench.tables.cells import clean_text
 Element = etree._Element
 
 BLOCK_BYTES = MIB // 2
-MAX_RECORD_BYTES = 8 * MIB
+MAX_RECORD_BYTES = 4 * MIB
 
 _DECLARED_ENCODING = re.compile(rb"""\W{0,20}<\?xml[^>]{0,50}encoding\s*=\s*["']([\w.-]+)""")
 _DECLARABLE = re.compile(r"iso8859-\d+|cp125\d|cp932|shift_jis|euc_jp|mac-roman")
@@ -57,10 +57,10 @@ def _encoding(head: bytes) -> str:
 
 
 def _replace_control(found: re.Match[str]) -> str:
-    """A space for a line or page break, Windows' character for 128 to 159, else nothing."""
+    """Windows' character for 128 to 159, else nothing."""
     text = found[0] if len(found[0]) > 1 else f"&#{ord(found[0])};"
     number = int(text[3:-1], 16) if text[2] in "xX" else int(text[2:-1])
-    return " " if number in (11, 12) else _CONTROL.sub("", html.unescape(text)) if 128 <= number < 160 else ""
+    return _CONTROL.sub("", html.unescape(text)) if 128 <= number < 160 else ""
 
 
 @cache

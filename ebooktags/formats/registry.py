@@ -112,20 +112,22 @@ def _is_ads_report(table: Table) -> bool:
     return {"term", "campaign"} <= table.mapping.keys()
 
 
+def _is_catalogue(table: Table) -> bool:
+    """Whether a table describes its books too fully to be about anything else, though it may quote a review."""
+    return len(match_columns(table.unmapped, books.COLUMNS)) > 2 and "count" not in table.mapping
+
+
 def _is_search_terms(table: Table) -> bool:
-    return table.mapping.get("term", "keyword").lower() != "keyword" or {"term", "date"} <= table.mapping.keys()
+    header = table.mapping.get("term", "").lower()
+    return bool(header) and (header != "keyword" or "date" in table.mapping) and not _is_catalogue(table)
 
 
 def _is_reviews(table: Table) -> bool:
     """Keywords beside a book are its tags, unless the header or a count says that they are readers' words."""
     header = table.mapping.get("keyword", "").lower()
-    if len(match_columns(table.unmapped, books.COLUMNS)) > 2:
-        return False  # A catalogue that quotes a review.
-    if "review" in table.mapping or "review" in header:
-        return True
-    return ("count" in table.mapping and bool(header) and header != "tags") or (
-        header == "keyword" and not table.unmapped
-    )
+    is_named = "review" in table.mapping or "review" in header or (header == "keyword" and not table.unmapped)
+    is_counted = "count" in table.mapping and header not in ("", "tags")
+    return (is_named or is_counted) and not _is_catalogue(table)
 
 
 _books = partial(TableFormat, kind="books", columns=books.COLUMNS, read=books.read_books)

@@ -58,8 +58,8 @@ def plain_text(text: str) -> str:
         return text
     for _round in range(4):
         if _TAG.search(text):
-            cut = "<".join(" ".join(text.split()).split("<", MAX_TAGS)[:MAX_TAGS])
-            lines = _BREAK.split(nh3.clean(cut, tags=_BLOCKS, attributes={}))
+            blocks = nh3.clean("<".join(text.split("<", MAX_TAGS)[:MAX_TAGS]), tags=_BLOCKS, attributes={})
+            lines = _BREAK.split(blocks) if "<" in blocks else blocks.splitlines()
             text = "\n".join(filter(None, (" ".join(_unescape(line).split()) for line in lines)))
         elif (unescaped := _unescape(text)) != text:
             text = unescaped

@@ -38,7 +38,7 @@ def header_key(header: str) -> str:
 def match_columns(headers: Sequence[str], columns: Sequence[Column]) -> dict[str, int]:
     """The position of each column that is among the headers. "Title (required)" counts, if less than "Title"."""
     short = [(place, header) for place, header in enumerate(headers) if 0 < len(header) <= MAX_HEADER_LENGTH]
-    plain = [(place, _REMARK.sub("", header)) for place, header in short]
+    plain = [(place, _REMARK.sub("", header)) for place, header in short if header.rstrip()[-1:] in ")]）"]
     found: dict[str, int] = {}
     for spellings in (short, plain):
         free = {header_key(header): place for place, header in reversed(spellings) if place not in found.values()}

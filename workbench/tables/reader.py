@@ -14,7 +14,7 @@ from workbench.files import FilePath
 from workbench.tables.cells import CellError, clean_text, shorten
 from workbench.tables.columns import Column, match_columns, name_headers
 from workbench.tables.formulas import unguard
-from workbench.tables.sheets import Sheet, open_sheets
+from workbench.tables.sheets import MAX_COLUMNS, Sheet, open_sheets
 
 HEADER_ROWS = 50
 PREVIEW_ROWS = 8
@@ -91,6 +91,8 @@ class Table:
         index = _find_header(sheet, columns)[1]
         self.header_row = index + 1
         self._header_cells = sheet.head[index]
+        if len(self._header_cells) > MAX_COLUMNS:
+            raise UserError(_("The table has more than %d columns.") % MAX_COLUMNS)
         self.headers = name_headers([self.clean(cell) for cell in self._header_cells])
         self.above_header = [[self.clean(cell) for cell in cells] for cells in sheet.head[:index]]
 

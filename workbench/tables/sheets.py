@@ -11,7 +11,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,9 +21,8 @@ from workbench.errors import UserError
 from workbench.files import MIB, ZIP_MAGIC, FilePath, Stream, encoding_of, open_file, open_zip
 
 HEAD_ROWS = 60
-MAX_COLUMNS = 2_000
-MAX_LINE_LENGTH = 4 * MIB
-MAX_CELL_LENGTH = MIB
+MAX_COLUMNS = 1_000
+MAX_ROW_LENGTH = 2 * MIB
 MAX_WORKBOOK_BYTES = 2048 * MIB
 MAX_WORKBOOK_SECONDS = 600
 
@@ -31,9 +30,9 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]
 _XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 # The first separates nothing, so that a file with one column may hold commas.
 _DELIMITERS = "\x1f,;\t|"
-_NOT_A_RECORD = re.compile(r'"?sep=."?\s*|```\w*\s*', re.IGNORECASE)
+_NOT_A_ROW = re.compile(r'"?sep=."?\s*|```\w*\s*', re.IGNORECASE)
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
+csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
 
 
 @dataclass
@@ -49,46 +48,45 @@ class Sheet:
 
     def rows(self) -> Generator[list[str], None, None]:
         """Every row, empty ones too, so that the nth is row n in a spreadsheet."""
+        done = length = 0
+
+        def lines(stream: Stream) -> Iterator[str]:
+            nonlocal length
+            text = io.TextIOWrapper(stream, self.encoding, newline="")
+            read_line = partial(text.readline, MAX_ROW_LENGTH + 1)
+            first = read_line().removeprefix("\ufeff")
+            for line in chain([] if _NOT_A_ROW.fullmatch(first) else [first], iter(read_line, "")):
+                length += len(line)
+                if length > MAX_ROW_LENGTH:
+                    raise UserError(_("Row %d is longer than 2 MB, so this is not a table.") % (done + 1))
+                yield line
+
+        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         with open_file(self.path) as stream:
-            quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
-            reader = csv.reader(
-                self._lines(stream), delimiter=self.delimiter, quoting=quoting, skipinitialspace=True, strict=True
-            )
-            done = 0
             try:
-                for cells in reader:
-                    if len(cells) > MAX_COLUMNS and any(cells[MAX_COLUMNS:]):
-                        raise UserError(_("The table has more than %d columns.") % MAX_COLUMNS)
-                    done += 1
-                    self.progress = stream.progress
-                    yield cells[:MAX_COLUMNS]
+                for cells in csv.reader(
+                    lines(stream), delimiter=self.delimiter, quoting=quoting, skipinitialspace=True, strict=True
+                ):
+                    done, length, self.progress = done + 1, 0, stream.progress
+                    yield cells
             except csv.Error as error:
                 raise UserError(
-                    _("Row %d has a quotation mark that is not closed or not doubled, or a cell over 1 MB.")
-                    % (done + 1)
+                    _("Row %d has a quotation mark that is not closed or not doubled.") % (done + 1)
                 ) from error
             except UnicodeError as error:
                 raise UserError(
                     _("The file mixes encodings, somewhere after row %d. Save it as “CSV UTF-8” or XLSX.") % done
                 ) from error
 
-    def _lines(self, stream: Stream) -> Iterator[str]:
-        text = io.TextIOWrapper(stream, self.encoding, newline="")
-        for number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), "")):
-            if len(line) == MAX_LINE_LENGTH:
-                raise UserError(_("The file has a line over %d MB, so it is not a table.") % (MAX_LINE_LENGTH // MIB))
-            if number == 0:
-                line = line.removeprefix("\ufeff")
-                if _NOT_A_RECORD.fullmatch(line):
-                    continue
-            yield line
-
     @cached_property
     def head(self) -> list[list[str]]:
         """The first rows, as far as they can be read this way."""
-        rows: list[list[str]] = []
+        rows, length = [], 0
         with suppress(UserError), closing(self.rows()) as source:
-            rows.extend(islice(source, HEAD_ROWS))
+            for cells in islice(source, HEAD_ROWS):
+                rows.append(cells[: MAX_COLUMNS + 1])
+                if (length := length + sum(map(len, cells))) > MAX_ROW_LENGTH:
+                    break
         return rows
 
 

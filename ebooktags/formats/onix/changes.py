@@ -87,7 +87,7 @@ def with_keywords(original: OnixProduct, tags: Iterable[str]) -> Change:
     before = read_keywords(onix, detail, PUBLIC)
     secret = _without(read_keywords(onix, detail, HIDDEN), before)
     # ONIX has no way to write a semicolon inside a keyword.
-    spelled = (" ".join(clean_text(tag).replace(";", ",").replace("；", "，").split()) for tag in tags)
+    spelled = (" ".join(clean_text(tag).replace(";", ",").split()) for tag in tags)
     wanted: dict[str, str] = {}
     for tag in filter(None, spelled):
         wanted.setdefault(key(tag), tag)

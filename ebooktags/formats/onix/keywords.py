@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from ebooktags.formats.markup import Element, line_of
 from ebooktags.formats.onix.dialects import Dialect
 from recommenders.text.keys import key
-from workbench.tables import split_list
 
 PUBLIC, HIDDEN = "20", "B2"
 
@@ -35,8 +34,8 @@ def _separator(strings: Sequence[Element]) -> str:
     return "" if len(texts) > 1 else "; "
 
 
-def _split(element: Element, separator: str) -> tuple[str, ...]:
-    return split_list(line_of(element), separator.strip() or ";")
+def _split(element: Element, separator: str) -> list[str]:
+    return [word for part in line_of(element).split(separator.strip() or ";") if (word := part.strip())]
 
 
 def read_keywords(onix: Dialect, detail: Element | None, scheme: str) -> tuple[str, ...]:

@@ -64,13 +64,13 @@ def _titles(onix: Dialect, detail: Element | None) -> tuple[str, str, str]:
 
 
 def _name(onix: Dialect, contributor: Element) -> str:
-    if name := onix.text(contributor, "PersonName"):
-        return name
-    if onix.text(contributor, "KeyNames"):
-        parts = ("NamesBeforeKey", "PrefixToKey", "KeyNames", "NamesAfterKey", "SuffixToKey")
-        return " ".join(filter(None, (onix.text(contributor, part) for part in parts)))
-    names = ("PersonNameInverted", "CorporateName", "CorporateNameInverted")
-    return next(filter(None, (onix.text(contributor, name) for name in names)), "")
+    """The fullest form of the name, in natural order where that is given."""
+    parts = ("NamesBeforeKey", "PrefixToKey", "KeyNames", "NamesAfterKey", "SuffixToKey")
+    joined = " ".join(filter(None, (onix.text(contributor, part) for part in parts)))
+    forms = [onix.text(contributor, "PersonName"), joined, onix.text(contributor, "PersonNameInverted")]
+    forms += [onix.text(contributor, "CorporateName"), onix.text(contributor, "CorporateNameInverted")]
+    surname = onix.text(contributor, "KeyNames")
+    return next((form for form in forms if form and form != surname), surname)
 
 
 def _authors(onix: Dialect, detail: Element | None) -> tuple[str, ...]:
