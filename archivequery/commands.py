@@ -4,10 +4,14 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from archivequery.archives import choose_archive
 from archivequery.imports import DESK, Kind
+from archivequery.imports.columns import COLUMNS
 from archivequery.models import Archive
 from workbench.commands import HeadwordCommand
+from workbench.errors import UserError
 from workbench.imports.verbs import import_now
 
 
@@ -15,8 +19,12 @@ class ArchiveCommand(HeadwordCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--archive", metavar="SLUG", help="optional while there is at most one archive")
 
-    def archive(self, options: dict[str, Any]) -> Archive:
-        return choose_archive(options["archive"])
+    def archive(self, options: dict[str, Any], *, create: bool = False) -> Archive:
+        known = Archive.objects.count()
+        archive = choose_archive(options["archive"], create=create)
+        if Archive.objects.count() > known:
+            self.terminal.log(_("Created the archive “%s”.") % archive.slug)
+        return archive
 
 
 class ImportCommand(ArchiveCommand):
@@ -25,12 +33,24 @@ class ImportCommand(ArchiveCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
         super().add_arguments(parser)
+        if self.kind != Kind.LOG:
+            parser.add_argument(
+                "--column",
+                nargs=2,
+                metavar=("NAME", "HEADER"),
+                action="append",
+                default=[],
+                help="say which column holds what, where its header is not recognised",
+            )
 
     def import_options(self, path: Path, options: dict[str, Any]) -> dict[str, Any]:
-        return {}
+        names = [column.name for column in COLUMNS[self.kind]]
+        if dict(options["column"]).keys() - names:
+            raise UserError(_("The NAME of --column must be one of: %s.") % ", ".join(names))
+        return {"mapping": dict(options["column"])}
 
     def handle(self, *args: Any, **options: Any) -> None:
-        scope = str(choose_archive(options["archive"], create=True).pk)
+        scope = str(self.archive(options, create=True).pk)
         for path in options["files"]:
             chosen = self.import_options(path, options)
             source = import_now(DESK, path, scope=scope, kind=self.kind, options=chosen, watcher=self.terminal)

@@ -49,10 +49,10 @@ def save_term(archive: Archive, text: str, reading: str = "", *, replacing: str 
 
 
 @transaction.atomic
-def remove_term(archive: Archive, text: str) -> None:
+def remove_term(archive: Archive, text: str) -> Term | None:
     """The term stays out, whatever is imported later, until a curator adds it again."""
-    if term := archive.terms.filter(folded=fold(text)).first():
-        _edit(archive, term.text, term.reading, is_removed=True)
+    term = archive.terms.filter(folded=fold(text)).first()
+    return _edit(archive, term.text, term.reading, is_removed=True) if term else None
 
 
 def relabel_queries(archive: Archive, changed: Set[str]) -> None:

@@ -7,10 +7,12 @@ Scanning the folded text in memory does, at the same speed on SQLite and Postgre
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 
 from archivequery.models import Archive, Edition, Item
 from recommenders.text.matching import search_words
+
+#: By archive: the edition that this process last searched, and its items' texts.
+_TEXTS: dict[int, tuple[tuple[int, datetime] | None, list[str]]] = {}
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,12 @@ def search_items(archive: Archive, query: str) -> Results:
     return Results(archive, _positions(_live_texts(archive), query))
 
 
-def all_items(archive: Archive) -> Results:
+def browse(archive: Archive, query: str) -> Results:
+    """For curators: an id finds its item first, and a blank query finds all."""
+    if query:
+        by_id = list(archive.items.filter(identifier=query).values_list("position", flat=True))
+        found = search_items(archive, query).positions
+        return Results(archive, list(dict.fromkeys([*by_id, *found])) if by_id else found)
     return Results(archive, range(archive.statistics(Edition.Kind.ITEMS).get("items", 0)))
 
 
@@ -54,11 +61,10 @@ def _positions(texts: list[str], query: str) -> list[int]:
 
 
 def _live_texts(archive: Archive) -> list[str]:
+    # An edition never changes. Its time is part of its name because a restored database uses ids again.
     edition = archive.editions.live(Edition.Kind.ITEMS).values_list("pk", "created_at").first()
-    return _texts(*edition) if edition else []
-
-
-@lru_cache(maxsize=8)
-def _texts(edition_id: int, created_at: datetime) -> list[str]:
-    """An edition never changes. Its time is part of the key because a restored database uses ids again."""
-    return list(Item.objects.filter(edition=edition_id).order_by("position").values_list("search_text", flat=True))
+    loaded, texts = _TEXTS.get(archive.pk, (None, []))
+    if loaded != edition:
+        texts = list(archive.items.order_by("position").values_list("search_text", flat=True))
+        _TEXTS[archive.pk] = edition, texts
+    return texts

@@ -49,14 +49,14 @@ def stage_log(archive: Archive, source: Import, path: Path, rules: LogRules, run
         logged.update(events["item"].drop_nulls().unique().to_list())
         _save(archive, source, events)
     funnel = reader.funnel
-    report.details["funnel"] = dict(funnel)
-    run.log(_("%(name)s has %(lines)s lines.") % {"name": source.name, "lines": f"{funnel.total():,}"})
+    report.details["funnel"] = funnel.fates
+    run.log(_("%(name)s has %(lines)s lines.") % {"name": source.name, "lines": f"{funnel.lines:,}"})
     for step in funnel.steps():
         run.log(f"{-step.removed:>12,}  {step.label}")
     run.log(f"{funnel.clicks:>12,}  " + _("Clicks"))
     for number in reader.bad_lines:
         report.note(Outcome.SKIPPED, number, _("The line is cut short, or does not fit the log format."))
-    report.count(Outcome.SKIPPED, funnel["bad_lines"] - len(reader.bad_lines))
+    report.count(Outcome.SKIPPED, funnel.fates["bad_lines"] - len(reader.bad_lines))
     for advice in funnel.advice(rules):
         report.note(Outcome.WARNING, None, advice)
     _report_matches(archive, logged, run, report)
@@ -126,5 +126,5 @@ def _report_matches(archive: Archive, identifiers: Iterable[str], run: Run, repo
         return
     unmatched = logged.difference(archive.items.values_list("identifier", flat=True))
     numbers = {"matched": len(logged) - len(unmatched), "logged": len(logged)}
-    report.details["items"] = numbers | {"unmatched": sorted(unmatched)[:5]}
+    report.details["matches"] = numbers | {"unmatched": sorted(unmatched)[:5]}
     run.log(_("%(matched)s of %(logged)s logged items match a record.") % {k: f"{n:,}" for k, n in numbers.items()})

@@ -100,3 +100,8 @@ def refuse_keyword_totals(table: Table) -> None:
                 "access log, or a table of query, item_id and count."
             )
         )
+
+
+def is_plain_list(table: Table) -> bool:
+    """Terms, and perhaps their readings, with no header."""
+    return not table.mapping and len(table.headers) <= 2

@@ -5,14 +5,13 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.utils.translation import gettext as _
 
 from archivequery.imports.storage import batches_of, chunks, save_batch, write_rows
 from archivequery.models import Archive, Edition, Item
 from archivequery.models.items import METADATA_FIELDS
-from archivequery.text import MAX_TEXT_LENGTH, is_usable
+from archivequery.text import MAX_TEXT_LENGTH, is_usable, is_web_address
 from recommenders.text.keys import key
 from recommenders.text.matching import searchable
 from workbench.errors import UserError
@@ -72,14 +71,6 @@ def identifier_in(text: str) -> str:
     if not is_usable(text):
         raise CellError(_("An id is one line of at most %d characters.") % MAX_TEXT_LENGTH)
     return text
-
-
-def is_web_address(text: str) -> bool:
-    try:
-        parts = urlsplit(text)
-    except ValueError:
-        return False
-    return parts.scheme in ("http", "https") and bool(parts.netloc)
 
 
 def _field_name(header: str) -> str:

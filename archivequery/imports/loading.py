@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
+from archivequery.desk.refresh import queue_refresh
 from archivequery.dictionary import folded_terms, relabel_queries
 from archivequery.imports import Kind, items, terms
 from archivequery.imports.columns import COLUMNS, detect_kind
@@ -85,6 +86,8 @@ def _switch(
             go_live(edition)
         if source.kind != Kind.ITEMS:  # the import changed the dictionary, or a curator may have in the meantime
             relabel_queries(archive, dictionary ^ folded_terms(archive))
+        if source.kind == Kind.ITEMS:
+            queue_refresh(archive)
     clear_unused(archive)
 
 

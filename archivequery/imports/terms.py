@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from archivequery.dictionary import MAX_TERM_LENGTH
+from archivequery.imports.columns import is_plain_list
 from archivequery.imports.storage import write_rows
 from archivequery.models import Archive, Term
 from recommenders.text.folding import fold
@@ -48,10 +49,6 @@ def stage(archive: Archive, source: Import, table: Table, run: Run, report: Repo
     rows = ((archive.pk, source.pk, folded, *entry, False) for folded, entry in terms.items())
     for written in write_rows(Term, ["archive", "source", "folded", "text", "reading", "is_removed"], rows):
         run.progress(written / len(terms), _("Storing terms"))
-
-
-def is_plain_list(table: Table) -> bool:
-    return not table.mapping and len(table.headers) <= 2
 
 
 def _entries(table: Table, report: Report) -> Iterator[Entry | Skipped]:

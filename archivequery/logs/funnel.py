@@ -1,6 +1,7 @@
 """What became of a log's lines."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -32,41 +33,46 @@ class Step(NamedTuple):
     left: int
 
 
-class Funnel(Counter[str]):
-    """Lines by fate."""
+class Funnel:
+    def __init__(self, fates: Mapping[str, int] | None = None) -> None:
+        self.fates = Counter(fates)
+
+    @property
+    def lines(self) -> int:
+        return self.fates.total()
 
     @property
     def clicks(self) -> int:
-        return sum(self[source] for source in CLICK_SOURCES)
+        return sum(self.fates[source] for source in CLICK_SOURCES)
 
     def steps(self) -> list[Step]:
-        left, steps = self.total(), []
+        left, steps = self.lines, []
         for fate, label in REMOVALS.items():
-            left -= self[fate]
-            steps.append(Step(str(label), self[fate], left))
+            left -= self.fates[fate]
+            steps.append(Step(str(label), self.fates[fate], left))
         return steps
 
     def sources(self) -> list[tuple[str, int]]:
-        return [(str(label), self[source]) for source, label in CLICK_SOURCES.items()]
+        return [(str(label), self.fates[source]) for source, label in CLICK_SOURCES.items()]
 
     def advice(self, rules: LogRules) -> list[str]:
         """Why the log gave nothing, or less than it might."""
         advice = [] if self.clicks else [self._why_no_clicks(rules)]
-        if self["unreadable"]:
+        if self.fates["unreadable"]:
             advice.append(
                 _(
                     "Requests whose query or id is not %(encoding)s text, or is too long: %(count)d. "
                     "If the site uses another encoding, such as Shift_JIS, choose it and import the log again."
                 )
-                % {"count": self["unreadable"], "encoding": rules.encoding}
+                % {"count": self.fates["unreadable"], "encoding": rules.encoding}
             )
         return advice
 
     def _why_no_clicks(self, rules: LogRules) -> str:
         names = {"parameter": ", ".join(rules.search_params), "address": ", ".join(rules.item_urls)}
-        if self["bad_lines"] + self["robots"] + self["bursts"] == self.total():
+        if self.fates["bad_lines"] + self.fates["robots"] + self.fates["bursts"] == self.lines:
             return _("No clicks: every request came from a robot, had no agent or was part of a burst.")
-        if not self["searches"] + self["unreadable"]:
+        if not self.fates["searches"] + self.fates["unreadable"]:
             return (
                 _(
                     "No clicks: no request has the search parameter “%(parameter)s”. "
@@ -74,6 +80,6 @@ class Funnel(Counter[str]):
                 )
                 % names
             )
-        if not self["without_search"]:
+        if not self.fates["without_search"]:
             return _("No clicks: no keyword search led to an address like “%(address)s”.") % names
         return _("No clicks: items were opened, but none after a keyword search.")

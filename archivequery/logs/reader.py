@@ -83,24 +83,24 @@ class LogReader:
             for requests in _read_ahead(map(self._human_requests, blocks)):
                 spool.add(self._without_identities(self._with_addresses_read(requests)))
                 on_block()
-            if not spool.rows + self.funnel["robots"]:
-                raise UserError(self._why_unreadable())
+            if not spool.rows + self.funnel.fates["robots"]:
+                raise UserError(unreadable_log(self.rules) if self.funnel.lines else _("The log is empty."))
             search_page = self._addresses.read(pl.Series([self.rules.search_url])).row(0, named=True)
             search_paths = self._search_paths | ({search_page["path"]} if self.rules.search_url else set())
             own_hosts = self._own_hosts(search_page["host"])
             for share in spool.shares():
                 followed = visits.decoded(visits.follow_visitors(share, search_paths, own_hosts), self.rules.encoding)
-                self.funnel.update(dict(followed["fate"].value_counts().rows()))
+                self.funnel.fates.update(dict(followed["fate"].value_counts().rows()))
                 yield visits.events(followed)
 
     def _human_requests(self, lines: pl.DataFrame) -> pl.DataFrame:
         requests = parse_lines(lines, self.rules.log_format)
         if bad := len(lines) - len(requests):
-            self.funnel["bad_lines"] += bad
+            self.funnel.fates["bad_lines"] += bad
             numbers = lines.join(requests, on="number", how="anti")["number"].sort()
             self.bad_lines += numbers.head(BAD_LINES_NAMED - len(self.bad_lines)).to_list()
         is_robot = self._robots.among(requests["agent"])
-        self.funnel["robots"] += int(is_robot.sum())
+        self.funnel.fates["robots"] += int(is_robot.sum())
         return requests.filter(~is_robot)
 
     def _with_addresses_read(self, requests: pl.DataFrame) -> pl.DataFrame:
@@ -147,15 +147,14 @@ class LogReader:
         most = max(self._referring_hosts.values(), default=0)
         return {host for host, count in self._referring_hosts.items() if count == most}
 
-    def _why_unreadable(self) -> str:
-        if not self.funnel["bad_lines"]:
-            return _("The log is empty.")
-        if self.rules.log_format:
-            return _("No line fits the log format. Compare it with the server's LogFormat or log_format.")
-        return _(
-            "No line is in the combined or common log format, or JSON with a time and an address. "
-            "Give the server's LogFormat or log_format as the log format."
-        )
+
+def unreadable_log(rules: LogRules) -> str:
+    if rules.log_format:
+        return _("No line fits the log format. Compare it with the server's LogFormat or log_format.")
+    return _(
+        "No line is in the combined or common log format, or JSON with a time and an address. "
+        "Give the server's LogFormat or log_format as the custom log format."
+    )
 
 
 def _read_ahead(blocks: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:

@@ -12,4 +12,5 @@ class Command(ImportCommand):
     def import_options(self, path: Path, options: dict[str, Any]) -> dict[str, Any]:
         # Given together, 2023/clicks.csv and 2024/clicks.csv are plainly two tables.
         namesakes = {other.resolve() for other in options["files"] if other.name == path.name}
-        return {"table_name": str(path.resolve())} if len(namesakes) > 1 else {}
+        name = str(path.resolve()) if len(namesakes) > 1 else ""
+        return super().import_options(path, options) | {"table_name": name}

@@ -1,0 +1,1 @@
+"""Fetching an archive's items from Europeana or an OAI-PMH repository."""

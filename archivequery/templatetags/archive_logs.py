@@ -1,0 +1,6 @@
+from django import template
+
+from archivequery.logs.funnel import Funnel
+
+register = template.Library()
+register.filter("funnel", Funnel)

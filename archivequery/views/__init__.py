@@ -1,0 +1,1 @@
+"""Pages for an archive's data. The curator's desk has its own in `archivequery.desk`."""
