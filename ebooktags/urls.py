@@ -51,4 +51,5 @@ urlpatterns = [
     path("bulk/<int:batch_id>/undo/", batches.undo, name="undo_batch"),
     path("<int:book_id>/", include(of_a_book)),
     path("vocabulary/", include(of_the_vocabulary)),
+    path("", include("ebooktags.data_urls")),
 ]

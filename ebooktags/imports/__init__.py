@@ -2,3 +2,5 @@
 
 #: Names this desk's importer, and its imports.
 DESK = "books"
+#: The model that is retrained after an import.
+LEARNER = "tags"

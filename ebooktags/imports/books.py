@@ -6,6 +6,7 @@ New books are written in full. Of a book that exists, only the statement is; `st
 from collections import defaultdict
 from collections.abc import Iterable
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from ebooktags.formats import BookRecord
@@ -14,7 +15,7 @@ from ebooktags.imports.statements import Account, Entry, Heard, add_up, publishe
 from ebooktags.imports.vocabulary import Vocabulary
 from ebooktags.models import Book, BookCategory, BookTag, Identifier, Statement
 from ebooktags.models.books import METADATA, listed, search_text
-from workbench.database import insert_rows, short_transaction
+from workbench.database import insert_rows
 from workbench.imports.report import Outcome, Report
 from workbench.models import Import
 
@@ -32,7 +33,8 @@ class BookLoader:
         entries = [Entry(record) for record in records]
         self.vocabulary.learn(tag for entry in entries for tag in entry.said.get("tags", ()))
         # Matching is inside, so that no editor adds one of these books between the look-up and the insert.
-        with short_transaction():
+        # Editors get their turn while the next batch is parsed.
+        with transaction.atomic():
             matcher = Matcher((entry.said for entry in entries), self._imports)
             matched = self._match(entries, matcher)
             new = {book: entry for book, entry in reversed(matched) if book < 0}

@@ -11,15 +11,15 @@ from django.utils.translation import gettext as _
 from more_itertools import chunked
 
 from ebooktags.formats import FORMATS_BY_NAME, Reading, Skipped
-from ebooktags.imports import DESK
+from ebooktags.imports import DESK, LEARNER
 from ebooktags.imports.books import BookLoader
 from ebooktags.imports.cleanup import clear_up
 from ebooktags.imports.preview import format_of, preview_file
 from ebooktags.imports.publishing import publish_books
 from ebooktags.imports.staging import Stager
 from ebooktags.imports.statements import published_imports
-from ebooktags.imports.terms import TermLoader, books_counted_by, stage_totals
-from ebooktags.imports.totals import publish_totals
+from ebooktags.imports.terms import TermLoader
+from ebooktags.imports.totals import books_counted_by, publish_totals, report_totals, stage_totals
 from ebooktags.imports.vocabulary import Vocabulary
 from ebooktags.models import Book, Statement
 from workbench.errors import UserError
@@ -38,7 +38,7 @@ READING_SHARE = 0.7
 class CatalogueImporter(Importer):
     desk = DESK
     role = Role.EDITOR
-    learner = "tags"
+    learner = LEARNER
     base_template = "ebooktags/base.html"
     report_template = "ebooktags/imports/report.html"
 
@@ -81,7 +81,7 @@ class CatalogueImporter(Importer):
                 stager.stage(books)
         else:
             for books in _steps(books_counted_by(source), BOOKS_PER_TOTAL, run, 0):
-                stage_totals(source, books, imports)
+                stage_totals(books, imports)
         with withdrawing(source, run):
             _publish(source)
         _finish(source)
@@ -130,7 +130,7 @@ def _stage_terms(source: Import, batches: Iterator[list[Any]], imports: set[int]
         load(records)
     loader.note_unmapped_campaigns()
     for books in _steps(books_counted_by(source), BOOKS_PER_TOTAL, run):
-        stage_totals(source, books, imports, report)
+        report_totals(source, books, imports, report)
 
 
 def _shared_books(source: Import, imports: set[int]) -> list[int]:
@@ -144,7 +144,7 @@ def _publish(source: Import) -> None:
     if _holds_books(source):
         publish_books()
     else:
-        publish_totals(source.pk)
+        publish_totals(source)
     _mark_leftovers(source, True)  # Should the clearing up be cut short, the next import does it.
 
 

@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy
 from ebooktags.formats import FORMATS_BY_NAME, Format, Kind, SearchTermRecord, Skipped, detect
 from ebooktags.search import find_book
 from workbench.errors import UserError
+from workbench.imports.columns import column_choices, corrected_mapping
 from workbench.imports.importers import Preview
 from workbench.models import Import
-from workbench.tables import Table
 
 SHOWN_RECORDS = 8
 READ_RECORDS = 200
@@ -34,15 +34,15 @@ def preview_file(source: Import, path: Path, form: QueryDict | None) -> Preview:
     chosen = next((kind for kind in KINDS if form and kind == form.get("kind")), file_format.kind)
     if chosen != file_format.kind:
         file_format, source.options = detect(path, chosen), {}
-    elif form and "column" in form:
-        source.options = {"columns": _corrections(file_format, form), "book_text": form.get("book", "").strip()}
+    elif form and (columns := corrected_mapping(form, file_format.columns)):
+        source.options = {"columns": columns, "book_text": form.get("book", "").strip()}
     source.kind = file_format.name
 
     context: dict[str, Any] = {"format": file_format, "kinds": KINDS}
     problem = ""
     with file_format.open(path, source.options.get("columns"), preview=True) as reading:
         if reading.table:
-            context["columns"] = _columns(reading.table)
+            context["columns"] = column_choices(reading.table)
         try:
             records = list(islice(reading, READ_RECORDS))
             usable = [record for record in records if not isinstance(record, Skipped)]
@@ -60,27 +60,3 @@ def preview_file(source: Import, path: Path, form: QueryDict | None) -> Preview:
         except UserError as refusal:
             problem = str(refusal)
     return Preview("ebooktags/imports/preview.html", context, problem)
-
-
-def _corrections(file_format: Format, form: QueryDict) -> dict[str, str]:
-    """The form says what each of the file's columns holds; a reader wants the header for each of its own."""
-    headers = dict(zip(form.getlist("column"), form.getlist("header"), strict=False))
-    before = dict(zip(form.getlist("was"), form.getlist("header"), strict=False))
-    # Of two columns set to the same thing, the one that was just changed wins.
-    for name, header in zip(form.getlist("column"), form.getlist("header"), strict=False):
-        if header != before.get(name):
-            headers[name] = header
-    return {column.name: headers.get(column.name, "") for column in file_format.columns}
-
-
-def _columns(table: Table) -> list[dict[str, Any]]:
-    holds = {header: name for name, header in table.mapping.items()}
-    columns = [
-        {
-            "header": header,
-            "holds": holds.get(header, ""),
-            "samples": [r[place] for r in table.first_rows if r[place]][:3],
-        }
-        for place, header in enumerate(table.headers)
-    ]
-    return [column for column in columns if column["holds"] or column["header"] in table.unmapped]

@@ -6,12 +6,13 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from ebooktags.formats import BookRecord
+from ebooktags.formats import BookRecord, OnixProduct
 from ebooktags.models import BookTag, Identifier, Statement
 from ebooktags.models.books import MAX_NAME, METADATA, joined
 from recommenders.text.keys import key
@@ -43,6 +44,17 @@ def _joined(values: Iterable[str] | None, limit: int | None = None) -> str:
     return joined(dict.fromkeys(value.replace(";", ",")[:limit] for value in values)) if values else ""
 
 
+def _pack_product(product: OnixProduct, is_update: bool) -> bytes:
+    """Without its date, so that a product which is sent again unchanged is stored once."""
+    return zlib.compress(_encode([product.xml, product.release, product.header, is_update]).encode(), level=1)
+
+
+def unpack_product(packed: bytes, sent: date | None) -> tuple[OnixProduct, bool]:
+    """The product, and whether it is a block update."""
+    xml, release, header, is_update = json.loads(zlib.decompress(packed))
+    return OnixProduct(xml, release, sent, header), is_update
+
+
 class Entry:
     """A record made ready for the database, so that none of this work is done while the write lock is held."""
 
@@ -72,10 +84,7 @@ class Entry:
         if record.withdrawn is not None:
             self.said["withdrawn"] = record.withdrawn
         if record.onix and not record.withdrawn:
-            onix = record.onix
-            self.product = zlib.compress(
-                _encode([onix.xml, onix.release, onix.header, record.is_block_update]).encode(), 1
-            )
+            self.product = _pack_product(record.onix, record.is_block_update)
             self.said["product"] = hashlib.blake2b(self.product, digest_size=12).hexdigest()
         self.text = _encode(self.said)
 
@@ -87,7 +96,7 @@ class Entry:
             self.warnings.append(_("“%s” is too long for a tag, and was left out.") % too_long)
         if len(tags) > MAX_TAGS:
             self.warnings.append(_("Only the first %d tags were taken.") % MAX_TAGS)
-        if tags:
+        if tags or (record.onix and record.tags is not None):
             self.said["tags"] = tags[:MAX_TAGS]
         if record.tag_origins:
             known = set(BookTag.Origin.values)
@@ -122,7 +131,7 @@ class Account:
 def add_up(statements: Iterable[Heard], by_hand: bool = False) -> Account | None:
     """Later statements replace what they fill and leave the rest. None if they do not amount to a book."""
     account = Account() if by_hand else None
-    tagged_by = None
+    tagged_by, tagged_in_onix = None, False
     for brought_by, said in statements:
         if account is None:
             if "title" not in said:
@@ -131,11 +140,14 @@ def add_up(statements: Iterable[Heard], by_hand: bool = False) -> Account | None
         kept = {name: value for name in ("isbn", "reference") if (value := account.metadata[name])}
         account.metadata |= {name: said[name] for name in METADATA if name in said} | kept
         account.withdrawn = said.get("withdrawn", account.withdrawn)
-        if "tags" in said:
+        is_onix = "product" in said
+        # A record without keywords takes away those of an earlier record, but not those of a table.
+        if said.get("tags") or ("tags" in said and tagged_in_onix):
             origins = said.get("origins", {})
             # Two rows of one table complete each other, where a later ONIX record replaces an earlier one.
-            earlier = account.tags if tagged_by == brought_by and "product" not in said else {}
-            account.tags, tagged_by = earlier | {tag: origins.get(tag, IMPORTED) for tag in said["tags"]}, brought_by
+            earlier = account.tags if tagged_by == brought_by and not is_onix else {}
+            account.tags = earlier | {tag: origins.get(tag, IMPORTED) for tag in said["tags"]}
+            tagged_by, tagged_in_onix = brought_by, is_onix
     return account
 
 

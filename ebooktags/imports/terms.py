@@ -1,22 +1,19 @@
 """Reading search terms and review keywords into the database, unseen until their import is published."""
 
-import hashlib
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from ebooktags.formats import BookReference, ReviewRecord, SearchTermRecord
 from ebooktags.formats.identifiers import isbn_or_none
 from ebooktags.imports.statements import ID, ISBN, Name, fits
-from ebooktags.imports.totals import totals, write_totals
-from ebooktags.models import Book, Campaign, Identifier, ReaderTerm, TermCount
+from ebooktags.models import Campaign, Identifier, ReaderTerm, TermCount
 from ebooktags.models.books import MAX_NAME, unpublished
-from recommenders.text.keys import key, tidy
+from recommenders.text.keys import tidy
 from workbench.database import insert_rows, short_transaction
 from workbench.errors import UserError
 from workbench.imports.report import Outcome, Report
@@ -37,6 +34,7 @@ class Counted(NamedTuple):
     campaign: int | None = None
     first_day: date | None = None
     last_day: date | None = None
+    review: str = ""
 
 
 def _names(reference: BookReference | None) -> list[Name]:
@@ -73,10 +71,16 @@ class TermLoader:
 
     def load_reviews(self, records: list[ReviewRecord]) -> None:
         books = Books(record.book for record in records)
-        known = [(book, record) for record in records if (book := self._book(record.row, record.book, books))]
-        self._write(self._review_keywords(known))
+        rows = []
+        for record in records:
+            if book := self._book(record.row, record.book, books):
+                rows += [Counted(record.row, book, REVIEW, keyword, record.count) for keyword in record.keywords]
+                if record.text and not record.keywords:
+                    rows.append(Counted(record.row, book, REVIEW, "", 1, review=record.text))
+        self._write(rows)
 
     def note_unmapped_campaigns(self) -> None:
+        self._report.details["unmapped_campaigns"] = len(self._waiting)
         for name, rows in self._waiting.most_common():
             message = ngettext(
                 "%(rows)d row waits for “%(name)s” to be mapped to a book.",
@@ -117,16 +121,6 @@ class TermLoader:
             self._campaigns[name] = Campaign.objects.get_or_create(name=name)[0]
         return self._campaigns[name]
 
-    def _review_keywords(self, reviews: list[tuple[int, ReviewRecord]]) -> Iterator[Counted]:
-        extracted = _extract([(book, record) for book, record in reviews if not record.keywords])
-        for book, record in reviews:
-            # A review is its own scope, so the same review in two files counts once.
-            scope = hashlib.blake2b(key(record.text).encode(), digest_size=8).hexdigest() if record.text else ""
-            keywords = record.keywords or extracted[record.row]
-            if not keywords:
-                self._report.note(Outcome.SKIPPED, record.row, _("The review has no keywords in it."))
-            yield from (Counted(record.row, book, REVIEW, keyword, record.count, scope) for keyword in keywords)
-
     def _write(self, counts: Iterable[Counted]) -> None:
         rows = []
         for counted in counts:
@@ -136,47 +130,3 @@ class TermLoader:
                 self._report.note(Outcome.SKIPPED, counted.row, _("The term is longer than %d characters.") % MAX_NAME)
         with short_transaction():
             insert_rows(TermCount, ["brought_by", *(name.replace("total", "count") for name in Counted._fields)], rows)
-
-
-def _extract(reviews: list[tuple[int, ReviewRecord]]) -> dict[int, list[str]]:
-    """The keywords in each review's text, by row."""
-    if not reviews:
-        return {}
-    from recommenders.tags.reviews import review_keywords
-
-    language_of = dict(Book.stored.filter(pk__in={book for book, _record in reviews}).values_list("pk", "language"))
-    texts: dict[str, dict[int, str]] = defaultdict(dict)
-    for book, record in reviews:
-        texts[language_of[book]][record.row] = record.text or ""
-    keywords: dict[int, list[str]] = {}
-    for language, rows in texts.items():
-        keywords |= zip(rows, review_keywords(list(rows.values()), language), strict=True)
-    return keywords
-
-
-def books_counted_by(source: Import) -> list[int]:
-    counted = TermCount.objects.filter(~Q(book=None), brought_by=source)
-    return sorted(counted.values_list("book", flat=True).distinct())
-
-
-def stage_totals(source: Import, books: list[int], imports: set[int], report: Report | None = None) -> None:
-    """Stage these books' totals as they will be once `imports` are those in effect."""
-    staged = totals(books, imports)
-    with short_transaction():
-        write_totals(staged, staged=True)
-    if report is None:
-        return
-    after = {(book, source, folded): total for book, source, folded, _display, total in staged}
-    published = ReaderTerm.objects.filter(book__in=books).values_list("book", "source", "key", "count")
-    before = {(book, source, folded): total for book, source, folded, total in published}
-    rows: dict[int, list[tuple[str, int, int]]] = defaultdict(list)
-    counted = TermCount.objects.filter(book__in=books).values_list("brought_by", "row", "book", "source", "term")
-    for brought_by, row, book, vocabulary, term in counted:
-        if brought_by == source.pk:
-            name = book, vocabulary, key(term)
-            rows[row].append((term, before.get(name, 0), after[name]))
-    for row, terms in rows.items():
-        outcome = Outcome.UNCHANGED if all(old == new for _term, old, new in terms) else Outcome.CHANGED
-        outcome = outcome if all(old for _term, old, _new in terms) else Outcome.ADDED
-        words = (f"{term}: {old} → {new}" if 0 < old != new else f"{term}: {new}" for term, old, new in terms)
-        report.note(outcome, row, "; ".join(words))

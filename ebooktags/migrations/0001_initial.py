@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("workbench", "0002_filechunk"),
+        ("workbench", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -119,7 +119,7 @@ class Migration(migrations.Migration):
             name="Batch",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("detail", models.JSONField(blank=True, default=dict)),
                 (
                     "job",
@@ -188,18 +188,110 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Export",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "format",
+                    models.CharField(
+                        choices=[("xlsx", "Excel workbook"), ("csv", "CSV"), ("onix", "ONIX")],
+                        default="xlsx",
+                        max_length=4,
+                    ),
+                ),
+                ("channel", models.CharField(max_length=70)),
+                ("filters", models.JSONField(blank=True, default=dict)),
+                ("only_changed", models.BooleanField(default=False)),
+                ("file", models.CharField(blank=True, max_length=200)),
+                ("file_type", models.CharField(blank=True, max_length=4)),
+                ("counts", models.JSONField(blank=True, default=dict)),
+                ("downloaded_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="workbench.job",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "profile",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="ebooktags.retailerprofile",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ExportedBook",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("channel", models.CharField(max_length=32)),
                 ("digest", models.BigIntegerField()),
                 (
                     "book",
                     models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ebooktags.book"
+                    ),
+                ),
+                (
+                    "export",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ebooktags.export"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ExportNote",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("changed", "With new keywords"),
+                            ("same", "With the same keywords"),
+                            ("overflow", "With tags that did not fit"),
+                            ("held_back", "With tags held back"),
+                            ("left_out", "Left out"),
+                        ],
+                        max_length=9,
+                    ),
+                ),
+                ("message", models.TextField(blank=True)),
+                ("added", models.TextField(blank=True)),
+                ("removed", models.TextField(blank=True)),
+                ("age", models.PositiveIntegerField(null=True)),
+                (
+                    "book",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ebooktags.book"
+                    ),
+                ),
+                (
+                    "export",
+                    models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="ebooktags.book",
+                        related_name="notes",
+                        to="ebooktags.export",
                     ),
                 ),
             ],
@@ -266,56 +358,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="reader_terms",
                         to="ebooktags.book",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Export",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "format",
-                    models.CharField(
-                        choices=[("xlsx", "Excel workbook"), ("csv", "CSV"), ("onix", "ONIX")],
-                        default="xlsx",
-                        max_length=4,
-                    ),
-                ),
-                ("filters", models.JSONField(blank=True, default=dict)),
-                ("only_changed", models.BooleanField(default=False)),
-                ("file", models.FileField(blank=True, upload_to="exports/%Y/%m")),
-                ("counts", models.JSONField(blank=True, default=dict)),
-                ("notes", models.JSONField(blank=True, default=list)),
-                (
-                    "job",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="workbench.job",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "profile",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="ebooktags.retailerprofile",
                     ),
                 ),
             ],
@@ -416,7 +458,7 @@ class Migration(migrations.Migration):
             name="Decision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("detail", models.JSONField(blank=True, default=dict)),
                 (
                     "action",
@@ -550,10 +592,11 @@ class Migration(migrations.Migration):
                     models.CharField(choices=[("search", "Search term"), ("review", "Review keyword")], max_length=6),
                 ),
                 ("scope", models.TextField(blank=True)),
-                ("term", models.CharField(max_length=255)),
+                ("term", models.CharField(blank=True, max_length=255)),
                 ("first_day", models.DateField(null=True)),
                 ("last_day", models.DateField(null=True)),
                 ("count", models.PositiveBigIntegerField()),
+                ("review", models.TextField(blank=True)),
                 (
                     "book",
                     models.ForeignKey(
@@ -581,7 +624,7 @@ class Migration(migrations.Migration):
             name="VocabularyChange",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("detail", models.JSONField(blank=True, default=dict)),
                 (
                     "action",
@@ -734,9 +777,9 @@ class Migration(migrations.Migration):
             model_name="bookcategory",
             constraint=models.UniqueConstraint(fields=("name", "book"), name="book_category_unique"),
         ),
-        migrations.AddConstraint(
-            model_name="exportedbook",
-            constraint=models.UniqueConstraint(fields=("book", "channel"), name="exported_book_unique"),
+        migrations.AddIndex(
+            model_name="exportnote",
+            index=models.Index(fields=["export", "kind"], name="export_note_by_kind"),
         ),
         migrations.AddConstraint(
             model_name="identifier",

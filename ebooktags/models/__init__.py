@@ -1,6 +1,6 @@
 from ebooktags.models.books import Book, BookCategory, Facet, Identifier
 from ebooktags.models.decisions import Batch, Decision, VocabularyChange
-from ebooktags.models.exports import Export, ExportedBook, RetailerProfile
+from ebooktags.models.exports import Export, ExportedBook, ExportNote, RetailerProfile
 from ebooktags.models.readers import Campaign, ReaderTerm, TermCount
 from ebooktags.models.statements import StagedBook, StagedValue, Statement
 from ebooktags.models.tags import BookTag, Rejection, Tag
@@ -13,6 +13,7 @@ __all__ = [
     "Campaign",
     "Decision",
     "Export",
+    "ExportNote",
     "ExportedBook",
     "Facet",
     "Identifier",

@@ -11,7 +11,7 @@ from ebooktags.models.tags import Tag
 
 class Act(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     #: What a history must show and an undo must restore, beyond the columns.
     detail = models.JSONField(default=dict, blank=True)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, blank=True, related_name="undone_by")

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -53,27 +54,60 @@ class Export(models.Model):
     format = models.CharField(max_length=4, choices=Format, default=Format.XLSX)
     #: The retailer whose budget the tags are packed into; without one, the table holds whole books.
     profile = models.ForeignKey(RetailerProfile, models.SET_NULL, null=True, blank=True, related_name="+")
+    #: Tables, ONIX and each retailer go to different people, so each has a last export of its own.
+    channel = models.CharField(max_length=70)
     filters = models.JSONField(default=dict, blank=True)
     only_changed = models.BooleanField(default=False)
 
-    file = models.FileField(upload_to="exports/%Y/%m", blank=True)
+    #: Its name in storage, once it is written and until it is pruned.
+    file = models.CharField(max_length=200, blank=True)
+    file_type = models.CharField(max_length=4, blank=True)
     counts = models.JSONField(default=dict, blank=True)
-    notes = models.JSONField(default=list, blank=True)
+    #: An export that nobody fetched was never sent, so it does not count as the last export.
+    downloaded_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
-        return f"Export {self.pk}"
+        return self.profile.name if self.profile else self.get_format_display()
+
+    def get_absolute_url(self) -> str:
+        return reverse("ebooktags:export", args=[self.pk])
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.channel}-{timezone.localtime(self.created_at):%Y-%m-%d-%H%M}.{self.file_type}"
+
+
+class ExportNote(models.Model):
+    """What a person should know about one book of an export."""
+
+    class Kind(models.TextChoices):
+        CHANGED = "changed", _("With new keywords")
+        SAME = "same", _("With the same keywords")
+        OVERFLOW = "overflow", _("With tags that did not fit")
+        HELD_BACK = "held_back", _("With tags held back")
+        LEFT_OUT = "left_out", _("Left out")
+
+    export = models.ForeignKey(Export, models.CASCADE, related_name="notes", db_index=False)
+    book = models.ForeignKey(Book, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=9, choices=Kind)
+    message = models.TextField(blank=True)
+    added = models.TextField(blank=True)
+    removed = models.TextField(blank=True)
+    age = models.PositiveIntegerField(null=True)  # Of its ONIX record, in days.
+
+    class Meta:
+        indexes = [models.Index(name="export_note_by_kind", fields=["export", "kind"])]
+
+    def __str__(self) -> str:
+        return self.message
 
 
 class ExportedBook(models.Model):
-    """A digest of what a book last went out as. It tells what has changed, whatever changed it."""
+    """A digest of what a book went out as, where that differs from the export before. It tells what has changed."""
 
-    #: Tables, ONIX and each retailer go to different people, so each keeps its own record.
-    channel = models.CharField(max_length=32)
-    book = models.ForeignKey(Book, models.CASCADE, related_name="+", db_index=False)
+    export = models.ForeignKey(Export, models.CASCADE, related_name="+")
+    book = models.ForeignKey(Book, models.CASCADE, related_name="+")
     digest = models.BigIntegerField()
 
-    class Meta:
-        constraints = [models.UniqueConstraint(name="exported_book_unique", fields=["book", "channel"])]
-
     def __str__(self) -> str:
-        return f"{self.channel}: book {self.book_id}"
+        return f"Book {self.book_id} in export {self.export_id}"

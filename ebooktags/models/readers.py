@@ -31,12 +31,14 @@ class TermCount(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="counts")
     row = models.PositiveBigIntegerField()
     source = models.CharField(max_length=6, choices=Source)
-    #: Counts in different scopes (a campaign, a review) are of different events, even on the same day.
+    #: Counts in different scopes (campaigns, ad groups) are of different events, even on the same day.
     scope = models.TextField(blank=True)
-    term = models.CharField(max_length=MAX_NAME)
+    term = models.CharField(max_length=MAX_NAME, blank=True)
     first_day = models.DateField(null=True)
     last_day = models.DateField(null=True)
     count = models.PositiveBigIntegerField()
+    #: In place of a term: keywords are drawn from all of a book's reviews together.
+    review = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.term
