@@ -48,7 +48,8 @@ def _record(item: dict[str, Any], language: str) -> dict[str, str]:
     return {
         "id": identifier,
         "title": field("dcTitleLangAware", "title"),
-        "artist": field("dcCreatorLangAware", "dcCreator"),
+        # Where the creators are mere links, their names are among the agents.
+        "artist": field("dcCreatorLangAware", "dcCreator", "edmAgentLabelLangAware"),
         "genre": field("dcTypeLangAware"),
         "date": field("year"),
         # Not `guid`, `link` or `edmIsShownAt`: Europeana writes the caller's key into those.

@@ -71,16 +71,20 @@ COLUMNS = {
 TOTALS = Column(
     "totals", "", ("searches", "nb_visits", "visits", "event count", "total users", "sessions", "suchen", "イベント数")
 )
-LOG_LINE = re.compile(
-    rb'^\s*\{\s*".*\}\s*$|\b(?:GET|POST|HEAD)[ \t|,;]+(?:/|https?://)|\d\d/[A-Z][a-z]{2}/\d{4}:\d\d', re.MULTILINE
-)
+LOG_LINE = re.compile(rb'^\s*\{\s*".*\}\s*$|\b(?:GET|POST|HEAD)[ \t|,;]+(?:/|https?://)|\d\d/[A-Z][a-z]{2}/\d{4}:\d\d')
 SNIFFED_BYTES = 16_384
 
 
+class KeywordTotals(UserError):
+    """A table of searches that names no clicked item."""
+
+
 def detect_kind(path: Path) -> Kind:
+    """Raises `UserError` for a file that is nothing we can use."""
     with closing(open_files(path)) as streams:
         start = next(streams).read(SNIFFED_BYTES).replace(b"\0", b"")
-    if 2 * len(LOG_LINE.findall(start)) >= max(1, len(start.split(b"\n")) - 2) and not start.startswith(b"PK"):
+    lines = [line for line in start.splitlines() if line.strip()]
+    if 2 * sum(bool(LOG_LINE.search(line)) for line in lines) >= max(len(lines), 1) and not start.startswith(b"PK"):
         return Kind.LOG
     with open_table(path, [*COLUMNS[Kind.COUNTS], TOTALS, *COLUMNS[Kind.TERMS]], preview=True) as table:
         found = table.mapping.keys()
@@ -88,12 +92,13 @@ def detect_kind(path: Path) -> Kind:
             return Kind.COUNTS
         if {"count", "totals"} & found:
             refuse_keyword_totals(table)
-        return Kind.TERMS if "term" in found or len(table.headers) == 1 else Kind.ITEMS
+        is_dictionary = "term" in found and ("item_id" not in found or "reading" in found or len(table.headers) == 2)
+        return Kind.TERMS if is_dictionary or (len(table.headers) == 1 and not found) else Kind.ITEMS
 
 
 def refuse_keyword_totals(table: Table) -> None:
     if "query" in table.mapping and "item_id" not in table.mapping:
-        raise UserError(
+        raise KeywordTotals(
             _(
                 "This table has queries but no item_id column. Keyword totals, such as Matomo's and Google "
                 "Analytics', name no clicked item, so they cannot train the model. Import the web server's "

@@ -8,11 +8,12 @@ from pathlib import Path
 from archivequery.desk.refresh import queue_refresh
 from archivequery.dictionary import folded_terms, relabel_queries
 from archivequery.imports import Kind, items, terms
-from archivequery.imports.columns import COLUMNS, detect_kind
+from archivequery.imports.columns import COLUMNS, KeywordTotals, detect_kind
 from archivequery.imports.storage import clear_unused, go_live, published_imports
 from archivequery.logs.funnel import Funnel
 from archivequery.logs.rules import LogRules
 from archivequery.models import Archive, Edition
+from workbench.errors import UserError
 from workbench.imports.importers import publishing, withdrawing
 from workbench.imports.report import Outcome, Report
 from workbench.jobs.run import Run
@@ -45,7 +46,21 @@ def _stage_log(archive: Archive, source: Import, path: Path, run: Run, report: R
 
     rules = rules_for(archive, source)
     source.options["rules"] = rules.to_dict()
-    stage_log(archive, source, path, rules, run, report)
+    try:
+        stage_log(archive, source, path, rules, run, report)
+    except UserError:
+        _refuse_if_keyword_totals(path)
+        raise
+
+
+def _refuse_if_keyword_totals(path: Path) -> None:
+    """People bring them as "the search log", and no rule or format would help."""
+    try:
+        detect_kind(path)
+    except KeywordTotals:
+        raise
+    except UserError:
+        pass
 
 
 def _stage_table(archive: Archive, source: Import, path: Path, run: Run, report: Report) -> None:

@@ -157,10 +157,12 @@ def _value_pattern(directive: re.Match[str], field: str | None, following: str) 
     if field == "path":
         return r"[^?\s]*"
     if following == " ":
+        if field == "request":
+            return "(?:[A-Z]+ [^ ]+(?: HTTP/[0-9.]+)?|[^ ]*)"
         if field == "forwarded" or (directive["variable"] or "").startswith("upstream_"):
             return "[^ ,]*(?:, ?[^ ,]+)*"
         spaces = 1 if directive["variable"] == "time_local" else (directive["name"] or "").count(" ")
-        return ".*?" if field in ("request", "agent") else " ".join(["[^ ]*"] * (spaces + 1))
+        return ".*?" if field == "agent" else " ".join(["[^ ]*"] * (spaces + 1))
     return ".*?" if following else ".*"
 
 

@@ -50,8 +50,10 @@ def read_blocks(stream: io.BufferedReader, size: int = BLOCK_BYTES) -> Iterator[
 
 
 def _whole_lines(stream: io.BufferedReader, size: int) -> Iterator[bytes]:
-    if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as PowerShell redirects output
-        text = io.TextIOWrapper(stream, "utf-16", "replace")
+    start = stream.peek(MAX_LINE_BYTES)
+    is_utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell redirects output
+    if is_utf16 or (b"\r" in start and b"\n" not in start):
+        text = io.TextIOWrapper(stream, "utf-16" if is_utf16 else "utf-8", "backslashreplace")
         while characters := text.read(size):
             yield (characters + text.readline(MAX_LINE_BYTES)).encode()
         return

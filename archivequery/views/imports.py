@@ -29,7 +29,7 @@ def list_imports(request: SignedInRequest, slug: str) -> HttpResponse:
     context = {
         "archive": archive,
         "imports": past_imports(request, DESK, str(archive.pk)),
-        "kinds": {kind.value: kind.label for kind in COLUMNS},
+        "kinds": [(kind.value, kind.label) for kind in COLUMNS],
         "has_items": archive.statistics(Edition.Kind.ITEMS).get("items"),
         "has_clicks": archive.statistics(Edition.Kind.CLICKS).get("clicks"),
     }
