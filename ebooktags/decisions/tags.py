@@ -41,12 +41,11 @@ def accept(book: Book, spelling: str, user: User, shown: Shown = UNRECORDED, edi
             if book.rejections.filter(tag=tag).exists():
                 raise UserError(_("“%s” has been rejected meanwhile. If you disagree, undo that or add it.") % tag)
             detail = _choose(book, tag, Origin.ACCEPTED)
-        elif book.book_tags.filter(tag=tag).exists():
-            return reject(book, spelling, user, shown)
         else:
             # The wording that was replaced must not be offered again.
             replaced = not book.book_tags.filter(tag=suggested).exists() and _turn_down(book, suggested)
-            detail = _choose(book, tag, Origin.ACCEPTED) or {}
+            if (detail := _choose(book, tag, Origin.ACCEPTED)) is None:
+                return _record(book, user, Action.REJECT, suggested, {}, shown) if replaced else None
             detail |= {"suggested": suggested.display, "replaced": suggested.pk if replaced else None}
         return None if detail is None else _record(book, user, Action.ACCEPT, tag, detail, shown)
 

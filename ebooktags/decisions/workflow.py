@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import BigIntegerField, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from ebooktags.decisions.placing import deciding
@@ -77,7 +78,8 @@ def next_book(chosen: BookFilter, user: User, after: Book | None = None, tag_cou
     if not chosen.status:
         books = books.exclude(status=Book.Status.DONE)
     if not chosen.assignee:
-        books = books.filter(Q(assignee=None) | Q(assignee=user))
+        # Written with OR, this would make SQLite sort the whole catalogue instead of walking the queue's index.
+        books = books.alias(holder=Coalesce("assignee", user.pk, output_field=BigIntegerField())).filter(holder=user.pk)
     if after is None:
         return books.first()
     books = books.exclude(pk=after.pk)

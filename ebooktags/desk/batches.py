@@ -20,7 +20,7 @@ from workbench.forms import shows_form, validated
 from workbench.models import Job
 from workbench.paging import page_of
 
-PREVIEWED_BOOKS = 15
+PREVIEWED_BOOKS = 10
 
 
 @for_editors
@@ -31,7 +31,8 @@ def accept(request: SignedInRequest) -> HttpResponse:
     threshold = validated(ThresholdForm(asked))["threshold"]
     if request.method == "POST":
         return _follow(request, accept_in_bulk(chosen, threshold / 100, request.user))
-    page = page_of(chosen.books().values_list("pk", flat=True), request, PREVIEWED_BOOKS)
+    matching = chosen.books()
+    page = page_of(matching.values_list("pk", flat=True), request, PREVIEWED_BOOKS)
     found = confident_suggestions(page.rows, threshold / 100, trained_model())
     books = Book.objects.only("title", "authors").in_bulk(found)
     scores = [suggestion.score for suggestions in found.values() for suggestion in suggestions]
@@ -41,7 +42,7 @@ def accept(request: SignedInRequest) -> HttpResponse:
         "described": described(chosen),
         "threshold": threshold,
         "thresholds": THRESHOLDS,
-        "counts": tally(chosen),
+        "counts": tally(matching),
         "page": page,
         "rows": [(books[pk], found[pk]) for pk in page if pk in books],
         "added": len(scores),

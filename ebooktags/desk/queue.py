@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from django.db.models import Count, Q
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -25,7 +25,9 @@ _LISTED = ("pk", "title", "authors", "publisher", "language", "tag_count", "stat
 @require_safe
 def queue(request: SignedInRequest) -> HttpResponse:
     chosen = BookFilter.parse(request.GET)
-    page = page_of(chosen.books().values_list("pk", flat=True), request)
+    found = chosen.books()
+    counts = tally(found)
+    page = page_of(found.values_list("pk", flat=True), request)
     books = {book["pk"]: book for book in Book.stored.filter(pk__in=page.rows).values(*_LISTED)}
     editors = list(assignable())
     names, statuses = {editor.pk: str(editor) for editor in editors}, dict(Book.Status.choices)
@@ -36,7 +38,8 @@ def queue(request: SignedInRequest) -> HttpResponse:
         "filters": urlencode(chosen.as_dict()),
         "page": page,
         "books": [books[pk] for pk in page if pk in books],
-        "counts": tally(chosen),
+        "counts": counts,
+        "progress": None if chosen.as_dict() or counts["capped"] else _progress(),
         "editors": editors,
         "statuses": Book.Status.choices,
         "nobody": NOBODY,
@@ -46,12 +49,15 @@ def queue(request: SignedInRequest) -> HttpResponse:
     return render(request, "ebooktags/desk/queue.html", context)
 
 
-def tally(chosen: BookFilter) -> dict[str, int]:
-    """How many books match, in all and by status. `capped` is set where there are more than were counted."""
-    by_status = {status: Count("status", filter=Q(status=status)) for status in Book.Status.values}
-    counts = chosen.books().order_by().values("status")[:COUNTED_BOOKS].aggregate(**by_status)
-    total = sum(counts.values())
-    return counts | {"total": total, "capped": total == COUNTED_BOOKS}
+def tally(books: QuerySet[Book]) -> dict[str, int]:
+    """How many books there are. `capped` is set where there may be more than were counted."""
+    total = books.order_by()[:COUNTED_BOOKS].count()
+    return {"total": total, "capped": total == COUNTED_BOOKS}
+
+
+def _progress() -> dict[str, int]:
+    begun = (Book.Status.DONE, Book.Status.IN_PROGRESS)
+    return {status: tally(Book.objects.filter(status=status))["total"] for status in begun}
 
 
 @for_editors

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.db.models import QuerySet
+from more_itertools import peekable
 
 from ebooktags.models import Book, BookTag, ReaderTerm, Rejection, Tag
 from ebooktags.models.books import listed
@@ -59,13 +60,11 @@ def _values(text: str) -> tuple[str, ...]:
 
 def _tags(rows: QuerySet[BookTag], whole: bool) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
     """Each book's tags in order, and those of them that were accepted in bulk."""
-    rows = rows.order_by("book", "position")
     tags, unreviewed, bulk = defaultdict(list), defaultdict(list), BookTag.Origin.BULK.value
     # For the whole catalogue, a look-up here is quicker than a join, and its books share each tag's string.
     spellings = dict(Tag.objects.values_list("pk", "display")) if whole else {}
-    for book, tag, origin in rows.values_list("book", "tag" if whole else "tag__display", "origin").iterator(
-        _ROWS_PER_FETCH
-    ):
+    ordered = rows.order_by("book", "position").values_list("book", "tag" if whole else "tag__display", "origin")
+    for book, tag, origin in ordered.iterator(_ROWS_PER_FETCH):
         if spelling := spellings.get(tag) if whole else tag:
             tags[book].append(spelling)
             if origin == bulk:
@@ -75,12 +74,11 @@ def _tags(rows: QuerySet[BookTag], whole: bool) -> tuple[dict[int, list[str]], d
 
 def _readers_words(rows: QuerySet[ReaderTerm], whole: bool) -> tuple[dict[int, Counter[str]], dict[int, Counter[str]]]:
     """Each book's search terms and review keywords, commonest first, as the vocabulary spells and allows them."""
-    redirected = redirections(None if whole else rows.values("key"))
     words: dict[str, dict[int, Counter[str]]] = {source: defaultdict(Counter) for source in ReaderTerm.Source.values}
-    rows = rows.order_by("book", "source", "-count")
-    for book, source, key, display, count in rows.values_list("book", "source", "key", "display", "count").iterator(
-        _ROWS_PER_FETCH
-    ):
-        if spelling := redirected.get(key, display):
-            words[source][book][spelling] += count
+    ordered = rows.order_by("book", "source", "-count").values_list("book", "source", "key", "display", "count")
+    if terms := peekable(ordered.iterator(_ROWS_PER_FETCH)):
+        redirected = redirections(None if whole else rows.values("key"))
+        for book, source, key, display, count in terms:
+            if spelling := redirected.get(key, display):
+                words[source][book][spelling] += count
     return words[ReaderTerm.Source.SEARCH], words[ReaderTerm.Source.REVIEW]
