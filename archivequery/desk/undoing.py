@@ -35,8 +35,9 @@ def undo(decision: Decision, user: User) -> Decision | None:
 
 
 def last_undoable(archive: Archive, user: User) -> Decision | None:
-    """The user's own latest decision that still stands."""
-    return archive.decisions.standing().filter(user=user, batch=None).order_by("-pk").first()
+    """The user's own latest single decision that still stands."""
+    own = archive.decisions.standing().filter(user=user, batch=None)
+    return own.exclude(action=Action.BULK).order_by("-pk").first()
 
 
 def _undo_one(entry: Entry, decision: Decision) -> None:
