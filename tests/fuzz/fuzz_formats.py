@@ -10,7 +10,7 @@ from django.conf import settings
 
 def main(name, *options):
     settings.configure(USE_I18N=False)
-    with atheris.instrument_imports(include=["ebooktags", "workbench"]):
+    with atheris.instrument_imports(include=["archivequery", "ebooktags", "workbench"]):
         from tests.fuzz.targets import TARGETS
     target, seeds = TARGETS[name]
     with TemporaryDirectory() as folder:

@@ -10,6 +10,7 @@ from ebooktags.formats.epub import read_package
 from ebooktags.formats.identifiers import is_asin, parse_isbn, parse_reference
 from ebooktags.formats.onix import merge_update, read_message, with_keywords, write_onix
 from ebooktags.formats.text import language_code, plain_text
+from tests.fuzz.archive_targets import ARCHIVE_TARGETS
 from tests.support import onix
 from tests.support.files import zipped
 from workbench.errors import UserError
@@ -76,6 +77,7 @@ _ARCHIVES = [gzip.compress(_REPORT), zipped({"a.xml": _MESSAGES[0]}), zipped({"m
 
 #: Each target with the inputs that its fuzzing starts from.
 TARGETS = {
+    **ARCHIVE_TARGETS,
     "cells": (cells, [text.encode() for text in _CELLS]),
     "uploads": (uploads, [*_templates(), _REPORT, _CALIBRE, *_ARCHIVES]),
     "messages": (messages, _MESSAGES),

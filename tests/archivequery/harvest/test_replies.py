@@ -24,7 +24,7 @@ def test_real_europeana_replies(replies):
     assert page.records[0]["artist"].startswith("Villemin, Charles")
     greek = europeana.read_page(200, replies("europeana_search_multilingual.json"), "el")
     assert (greek.records[0]["title"], greek.next_token) == ("Χουρμούζη Φωτεινή", "")
-    assert len(greek.records) < 12
+    assert not europeana.read_page(200, replies("europeana_search_multilingual.json"), "de").records
     assert "REDACTED" not in str(page.records + greek.records)
 
 
