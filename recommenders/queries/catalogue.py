@@ -22,6 +22,7 @@ GROUP_FIELDS = ("series", "artist")
 #: A token leads to this many items at most, so that looking for similar items costs the same in any archive.
 LONGEST_POSTING = 1000
 STEM_LENGTH = 5
+LETTERS_OR_DIGITS = re.compile(r"[a-z]+|\d+")
 ALPHABETIC = re.compile("[a-z\u0370-\u052f]{3,}")
 
 
@@ -80,6 +81,10 @@ class Catalogue:
 
 
 def _with_stems(tokens: list[str]) -> list[str]:
-    """Add the beginning of each alphabetic word: a stem that needs no language and survives most misspellings."""
+    """Add the beginning of each alphabetic word: a stem that needs no language and survives most misspellings.
+
+    Also add the parts of a word such as 2x4.
+    """
     stems = [f"{token.removesuffix('s')[:STEM_LENGTH]}-" for token in tokens if ALPHABETIC.fullmatch(token)]
-    return list(dict.fromkeys(tokens + stems))
+    parts = [part for token in tokens if token.isascii() for part in LETTERS_OR_DIGITS.findall(token)]
+    return list(dict.fromkeys(tokens + parts + stems))

@@ -12,7 +12,7 @@ from recommenders.queries.trees import Trees
 
 CANDIDATES = 100
 
-#: The signals of the plain sum, which is the whole ranking when a log is too small to learn from.
+#: How much each signal, as a share of its best value for the query, counts in picking candidates.
 WEIGHTS = {
     "shared clicks": 1.0,
     "one step": 1.0,
@@ -24,11 +24,20 @@ WEIGHTS = {
     "clicks on similar items": 0.5,
     "profile likeness": 0.3,
     "in typed profile": 0.3,
-    "expected shared clicks": 3.0,
+    "expected shared clicks": 2.0,
+    "expected given a click": 1.0,
     "expected on likeliest items": 1.0,
     "mcrbm": 0.3,
 }
-POPULARITY_WEIGHT = 0.2
+POPULARITY_WEIGHT = 1.0
+PLAIN_SUM = {
+    "shared clicks of best": 0.4,
+    "within typed": 1.0,
+    "clicks of like spellings": 1.0,
+    "expected shared clicks of best": 3.0,
+}
+#: The plain sum keeps a say, as the trees trust whatever kind of future their lesson resembled.
+PLAIN_SUM_POWER = 0.5
 
 
 @dataclass(frozen=True)
@@ -36,14 +45,20 @@ class Candidates:
     """Every array is batch × candidates."""
 
     numbers: np.ndarray
-    sums: np.ndarray  # The plain sum, or -1 where the place is empty.
+    is_empty: np.ndarray
     features: Signals
 
     def scores(self, ranker: Trees | None) -> np.ndarray:
         """Between 0 and 1, or -1 where the place is empty."""
-        if not ranker:
-            return np.where(self.sums < 0, -1, self.sums / (np.abs(self.sums) + 1))
-        return np.where(self.sums < 0, -1, 1 / (1 + np.exp(-ranker.predict(self.features))))
+        odds = self.plain_sum()
+        if ranker:
+            odds = np.exp(ranker.predict(self.features)) * odds**PLAIN_SUM_POWER
+        return np.where(self.is_empty, -1, odds / (1 + odds))
+
+    def plain_sum(self) -> np.ndarray:
+        """The whole ranking when a log is too small to learn from. Its weights were fitted on such logs."""
+        weighted = sum(weight * self.features.get(name, 0) for name, weight in PLAIN_SUM.items())
+        return self.features["popularity"] + weighted + 3 * np.sqrt(self.features.get("mcrbm", 0))
 
 
 def excluding_typed(scores: np.ndarray, evidence: Evidence, batch: Batch) -> np.ndarray:
@@ -58,8 +73,9 @@ def candidates(
 ) -> Candidates:
     log, logged, typed = evidence.graph.log, evidence.graph.probes, batch.probes
     signals = {name: scores for family in families for name, scores in FAMILIES[family](evidence, batch).items()}
+    popularity = log.reach / max(1, log.reach.max())
     own = batch.typed.nonzero()
-    sums = np.tile(POPULARITY_WEIGHT * np.sqrt(log.reach / max(1, log.reach.max())), (len(typed.words), 1))
+    sums = np.tile(POPULARITY_WEIGHT * np.sqrt(popularity), (len(typed.words), 1))
     bests = {}
     for name, scores in signals.items():
         scores[own] = 0
@@ -71,7 +87,7 @@ def candidates(
     features |= {f"{name} of best": features[name] / bests[name] for name in signals if name in WEIGHTS}
     features |= {
         "sum": np.take_along_axis(sums, numbers, 1),
-        "reach": log.reach[numbers],
+        "popularity": popularity[numbers],
         "traffic": log.traffic[numbers],
         "results": logged.results[numbers],
         "words": logged.words[numbers],
@@ -79,4 +95,4 @@ def candidates(
     }
     of_typed = {"reach": lengths(batch.clicked), "results": typed.results, "words": typed.words}
     features |= {f"typed {name}": np.broadcast_to(values[:, None], numbers.shape) for name, values in of_typed.items()}
-    return Candidates(numbers, features["sum"], features)
+    return Candidates(numbers, features["sum"] < 0, features)

@@ -1,7 +1,7 @@
 """The inner split: some clicks are hidden, so that the fusion can learn to foresee them and be scored on doing so."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,7 +12,7 @@ from recommenders.queries.log import ClickLog
 from recommenders.queries.matrices import kept, lengths, with_values
 from recommenders.training import in_validation_slice
 
-HIDDEN_ONE_IN = 5
+FOLDS = 5
 #: With this many clicks for each item of the catalogue, the items that people want have been found.
 SATURATED = 20
 #: Likewise if less than this share of the catalogue is still unclicked.
@@ -28,20 +28,22 @@ class Lesson:
     foresees_new_items: bool
 
     @classmethod
-    def split(cls, log: ClickLog, item_ids: Sequence[str], seed: int) -> Self:
-        """Hide what the log's future will resemble: whole items while it is sparse, single clicks once saturated."""
+    def folds(cls, log: ClickLog, item_ids: Sequence[str], seed: int) -> Iterator[Self]:
+        """Each hides what the log's future will resemble: items while it is sparse, single clicks once saturated."""
         chance = np.random.default_rng(seed)
-        is_validation = np.array([in_validation_slice(item_id) for item_id in item_ids], bool)
-        rest = log.on_items(~is_validation)
+        # Salted, in case the log is itself one side of a split by the same hash.
+        is_validation = np.array([in_validation_slice(f"item {item_id}") for item_id in item_ids], bool)
+        rest, validation = log.on_items(~is_validation), log.on_items(is_validation)
         saturated = log.traffic.sum() >= SATURATED * len(item_ids)
-        if saturated:
-            hidden = chance.binomial(rest.counts.data.astype(np.int64), 1 / HIDDEN_ONE_IN)
-            known, answers = _with_counts(rest, rest.counts.data - hidden), _with_counts(rest, hidden)
-        else:
-            is_hidden = chance.integers(HIDDEN_ONE_IN, size=len(item_ids)) == 0
-            known, answers = rest.on_items(~is_hidden), rest.on_items(is_hidden)
         has_unclicked = (lengths(log.by_item) == 0).sum() >= LEAST_UNCLICKED * len(item_ids)
-        return cls(known, answers, log.on_items(is_validation), is_validation, bool(has_unclicked and not saturated))
+        item_folds = chance.integers(FOLDS, size=len(item_ids))
+        for fold in range(FOLDS):
+            if saturated:
+                hidden = chance.binomial(rest.counts.data.astype(np.int64), 1 / FOLDS)
+                known, answers = _with_counts(rest, rest.counts.data - hidden), _with_counts(rest, hidden)
+            else:
+                known, answers = rest.on_items(item_folds != fold), rest.on_items(item_folds == fold)
+            yield cls(known, answers, validation, is_validation, bool(has_unclicked and not saturated))
 
     def cases(self, hidden: ClickLog, most: int) -> tuple[np.ndarray, csr_array]:
         """Up to `most` queries, picked by a stable hash, and the known queries that share a hidden item with each."""

@@ -27,6 +27,7 @@ from recommenders.queries.matrices import (
     values_at,
     with_values,
 )
+from recommenders.queries.mcrbm.scorer import Scorer
 from recommenders.queries.trees import Trees
 
 NEIGHBOURS = 20
@@ -42,13 +43,14 @@ FEWEST_EXAMPLES = 200
 class Matcher:
     """Pairs queries with unclicked items, and describes each pair."""
 
+    mcrbm: Scorer
     neighbours: csr_array  # items × unclicked items: the likeness of each unclicked item's nearest clicked ones.
 
     @classmethod
-    def build(cls, graph: ClickGraph) -> Self:
+    def build(cls, graph: ClickGraph, mcrbm: Scorer) -> Self:
         unclicked = diags_array(~graph.is_clicked, dtype=np.float32) @ graph.catalogue.vectors
         neighbours = largest_products(unclicked.tocsr(), graph.clicked_postings, NEIGHBOURS)
-        return cls(transposed(neighbours))
+        return cls(mcrbm, transposed(neighbours))
 
     def pairs(self, graph: ClickGraph, batch: Batch) -> tuple[csr_array, dict[str, np.ndarray]]:
         """The plausible pairs (batch × items), and the features of each cell."""
@@ -59,19 +61,30 @@ class Matcher:
         pairs = largest(votes + alike + found * 0.01, ITEMS_BY_VOTES)
         rows, items = row_numbers(pairs), pairs.indices
         metadata = vectors[items]
-        typed = probes.tokens[rows]
+        has_token, centre = binary(metadata), normalised(clicked) @ vectors
+
+        def overlap(of_queries: csr_array, of_items: csr_array) -> np.ndarray:
+            return of_queries[rows].multiply(of_items).sum(axis=1)
+
+        usual = centre.multiply(batch.profiles).sum(axis=1)[rows]
         reach, found_clicked = lengths(clicked), lengths(probes.found) - lengths(found)
         clicked_and_found = lengths(clicked.multiply(probes.found))
         features = {
-            "text": typed.multiply(metadata).sum(axis=1),
-            "coverage": typed.power(2).multiply(binary(metadata)).sum(axis=1),
-            "profile": batch.profiles[rows].multiply(metadata).sum(axis=1),
+            "text": overlap(probes.tokens, metadata),
+            "coverage": overlap(probes.tokens.power(2), has_token),
+            "profile": overlap(batch.profiles, metadata),
             "votes": values_at(votes, rows, items),
+            "profile coverage": overlap(batch.profiles.power(2), has_token),
+            "core coverage": overlap(normalised(probes.tokens.multiply(batch.profiles)), has_token),
+            "mcrbm": self.mcrbm.pair_probabilities(batch.typed, pairs),
             "twins": values_at(clicked @ self._twins, rows, items),
         }
         for name, values in list(features.items()):
             features[f"{name} of best"] = values / (row_maxima(with_values(pairs, values))[rows] + 1e-9)
         return pairs, features | {
+            "usual text": centre.multiply(probes.tokens).sum(axis=1)[rows],
+            "usual profile": usual,
+            "profile of usual": features["profile"] / (usual + 1e-6),
             "finds": values_at(found, rows, items),
             "item tokens": lengths(metadata),
             "item's nearest": self._nearest[items],

@@ -123,6 +123,7 @@ def expected_clicks(evidence: Evidence, batch: Batch) -> Signals:
     chances, expected = evidence.links.chances(evidence.graph, batch), evidence.links.expected
     return {
         "expected shared clicks": (chances @ expected).toarray(),
+        "expected given a click": (chances @ normalised(expected)).toarray(),
         "expected on likeliest items": (normalised(chances.power(3)) @ expected).toarray(),
     }
 

@@ -1,6 +1,7 @@
 """Learning the fusion's ranker from a lesson, and scoring algorithms on the lesson's validation slice."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,42 +10,49 @@ from recommenders.queries import fusion
 from recommenders.queries.algorithms import ALGORITHMS
 from recommenders.queries.lesson import Lesson
 from recommenders.queries.matrices import lengths
-from recommenders.queries.signals import FAMILIES, Evidence
+from recommenders.queries.signals import FAMILIES, Evidence, Signals
 from recommenders.queries.trees import Trees
 
+#: A lesson gives this many queries at most, and no further lesson is needed once there are `ENOUGH_CASES`.
 MOST_CASES = 4000
+ENOUGH_CASES = 3500
 #: With fewer queries to learn from, the plain sum of the signals does better.
 FEWEST_CASES = 300
 MOST_VALIDATION_CASES = 1500
 RANKER = {
-    "objective": "lambdarank",
-    "lambdarank_truncation_level": 15,
-    "num_iterations": 120,
+    "objective": "rank_xendcg",
+    "num_iterations": 150,
     "learning_rate": 0.08,
-    "num_leaves": 31,
+    "num_leaves": 16,
     "min_data_in_leaf": 100,
-    "feature_fraction": 0.6,
+    "feature_fraction": 0.4,
 }
 
 
-def learn_ranker(
-    evidence: Evidence,
-    lesson: Lesson,
-    seed: int,
-    report: Callable[[float], None],
-    families: Collection[str] = tuple(FAMILIES),
-) -> Trees | None:
-    """`evidence` comes from the lesson's known clicks alone. None if there is too little to learn from."""
-    numbers, related = lesson.cases(lesson.answers, MOST_CASES)
-    if len(numbers) < FEWEST_CASES:
-        return None
-    tables, labels = [], []
-    for part in evidence.graph.parts(len(numbers)):
-        report(part.start / len(numbers))
-        candidates = fusion.candidates(evidence, evidence.graph.logged_batch(numbers[part]), families=families)
-        tables.append(candidates.features)
-        labels.append(np.take_along_axis(related[part].toarray(), candidates.numbers, 1))
-    return Trees.fit(tables, labels, group=[labels[0].shape[1]] * len(numbers), seed=seed, **RANKER)
+@dataclass
+class Examples:
+    """The candidates of the lessons' queries, and which of them proved related."""
+
+    families: Collection[str] = tuple(FAMILIES)
+    tables: list[Signals] = field(default_factory=list)
+    labels: list[np.ndarray] = field(default_factory=list)
+
+    @property
+    def cases(self) -> int:
+        return sum(map(len, self.labels))
+
+    def add(self, evidence: Evidence, lesson: Lesson) -> None:
+        """`evidence` comes from the lesson's known clicks alone."""
+        numbers, related = lesson.cases(lesson.answers, MOST_CASES)
+        for part in evidence.graph.parts(len(numbers)):
+            candidates = fusion.candidates(evidence, evidence.graph.logged_batch(numbers[part]), families=self.families)
+            self.tables.append(candidates.features)
+            self.labels.append(np.take_along_axis(related[part].toarray(), candidates.numbers, 1))
+
+    def ranker(self, seed: int) -> Trees | None:
+        if self.cases < FEWEST_CASES:
+            return None
+        return Trees.fit(self.tables, self.labels, group=[self.labels[0].shape[1]] * self.cases, seed=seed, **RANKER)
 
 
 def validate(evidence: Evidence, ranker: Trees | None, lesson: Lesson, algorithm: str) -> dict[str, float]:

@@ -4,7 +4,7 @@ The signals are built twice. The first time some clicks are hidden, which teache
 time, for the model that serves, all are used.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
@@ -24,7 +24,7 @@ from recommenders.queries.presenter import Presenter
 from recommenders.queries.settings import QuerySettings
 from recommenders.queries.signals import Evidence
 from recommenders.queries.snapshot import Snapshot
-from recommenders.queries.teaching import learn_ranker, validate
+from recommenders.queries.teaching import ENOUGH_CASES, Examples, validate
 from recommenders.training import Progress, silent
 
 if TYPE_CHECKING:
@@ -55,13 +55,19 @@ def train(
             on_epoch(epoch)
 
     mcrbm = fit_scorer(metadata, graph.log, settings, report)
-    lesson = Lesson.split(graph.log, graph.catalogue.item_ids, settings.seed)
-    inner = lesson_evidence(graph, metadata, lesson, settings, progress)
-    ranker = learn_ranker(inner, lesson, settings.seed, lambda done: progress(0.65 + 0.1 * done, "Learning the fusion"))
+    examples, taught = Examples(), []
+    for evidence, lesson in lessons(graph, metadata, settings, progress):
+        examples.add(evidence, lesson)
+        taught = taught or [(evidence, lesson)]
+        if examples.cases >= ENOUGH_CASES:
+            break
+    inner, lesson = taught[0]
+    progress(0.8, "Learning the fusion")
+    ranker = examples.ranker(settings.seed)
     progress(0.85, "Scoring the validation slice")
     scores = {name: validate(inner, ranker, lesson, name) for name in (DEFAULT_ALGORITHM, *BASELINES)}
     progress(0.92, "Building the model")
-    links = Links.build(graph, Matcher.build(graph), inner.links.trees) if inner.links else None
+    links = Links.build(graph, Matcher.build(graph, mcrbm), inner.links.trees) if inner.links and mcrbm else None
     metrics = _metrics(graph, scores) | {"learned_fusion": bool(ranker), "epochs": list(map(asdict, epochs))}
     presenter = Presenter.build(snapshot, items, graph)
     progress(1, "Building the model")
@@ -79,21 +85,25 @@ def model_around(snapshot: Snapshot, settings: QuerySettings, machine: "Machine"
     return QueryModel(settings, Evidence(graph, scorer, None), None, Presenter.build(snapshot, items, graph), {}, {})
 
 
-def lesson_evidence(
-    graph: ClickGraph, metadata: Inputs, lesson: Lesson, settings: QuerySettings, progress: Progress = silent
-) -> Evidence:
-    """The signals as they are without the lesson's hidden clicks."""
-    step = "Training a second M-CRBM without the held-out clicks"
-    mcrbm = fit_scorer(
-        metadata, lesson.known, settings, lambda e: progress(0.35 + 0.2 * e.number / settings.epochs, step)
-    )
-    graph = graph.with_log(lesson.known)
-    if not lesson.foresees_new_items:
-        return Evidence(graph, mcrbm, None)
-    progress(0.55, "Learning which items queries lead to")
-    matcher = Matcher.build(graph)
-    trees = learn_links(graph, matcher, lesson.answers, lesson.is_validation, settings.seed)
-    return Evidence(graph, mcrbm, Links.build(graph, matcher, trees) if trees else None)
+def lessons(
+    graph: ClickGraph, metadata: Inputs, settings: QuerySettings, progress: Progress = silent
+) -> Iterator[tuple[Evidence, Lesson]]:
+    """Each fold, with the signals as they are without its hidden clicks."""
+    trees = None
+    for number, lesson in enumerate(Lesson.folds(graph.log, graph.catalogue.item_ids, settings.seed)):
+
+        def report(epoch: Epoch, number: int = number) -> None:
+            # Most logs need only the first fold, so each takes half of what is left.
+            left = (1 - epoch.number / settings.epochs / 2) / 2**number
+            progress(0.8 - 0.45 * left, "Training on part of the clicks, to foresee the rest")
+
+        mcrbm = fit_scorer(metadata, lesson.known, settings, report)
+        known, links = graph.with_log(lesson.known), None
+        if mcrbm and lesson.foresees_new_items and (trees or not number):
+            matcher = Matcher.build(known, mcrbm)
+            trees = trees or learn_links(known, matcher, lesson.answers, lesson.is_validation, settings.seed)
+            links = Links.build(known, matcher, trees) if trees else None
+        yield Evidence(known, mcrbm, links), lesson
 
 
 def fit_scorer(

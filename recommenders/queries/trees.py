@@ -27,7 +27,7 @@ class Trees:
         import lightgbm
 
         fixed = {"deterministic": True, "force_col_wise": True, "max_bin": 63, "verbose": -1}
-        names = list(tables[0])
+        names = [name for name in tables[0] if all(name in table for table in tables)]
         examples = np.concatenate([_table(table, names) for table in tables])
         data = lightgbm.Dataset(examples, np.concatenate(labels, axis=None), group=group)
         return cls(names, lightgbm.train(fixed | parameters, data).model_to_string())

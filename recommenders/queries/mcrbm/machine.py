@@ -114,18 +114,19 @@ class Machine:
 
     def renew_noise(self) -> None:
         """Draw the logistic noise that visible samples are cut from."""
-        self._noise = torch.rand(NOISE_SIZE, generator=self.generator, device=self.device).logit_(eps=1e-8)
+        size = min(NOISE_SIZE, 1024 * len(self.visible_bias))
+        self._noise = torch.rand(size, generator=self.generator, device=self.device).logit_(eps=1e-8)
 
     def _sample(self, logits: Tensor) -> csr_array:
         """A unit is on when its log-odds exceed logistic noise, which is a Bernoulli draw.
 
         Fresh noise for every unit would cost more than the rest of the step, so a random stretch is reused.
         """
-        cells = []
-        for number, part in enumerate(logits.T.flatten().split(NOISE_SIZE // 2)):
-            start = self.chance.integers(NOISE_SIZE - len(part))
+        cells, stretch = [], len(self._noise) // 2
+        for number, part in enumerate(logits.T.flatten().split(stretch)):
+            start = self.chance.integers(len(self._noise) - len(part))
             on = (part > self._noise[start : start + len(part)]).cpu().numpy()
-            cells.append(np.flatnonzero(on) + number * (NOISE_SIZE // 2))
+            cells.append(np.flatnonzero(on) + number * stretch)
         columns, rows = np.divmod(np.concatenate(cells), len(logits))
         return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=tuple(logits.shape))
 

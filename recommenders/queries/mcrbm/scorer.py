@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.queries.matrices import normalised
+from recommenders.queries.matrices import normalised, row_numbers
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,28 @@ class Scorer:
         to the mean metadata of the items that the query leads to (`items`: batch × items).
         """
         conditions = normalised(items) @ self.conditions
-        hidden = self.hidden_bias + typed[:, self.units] @ self.weights + conditions @ self.conditional_weights
-        logits = self.visible_bias + _sigmoid(hidden) @ self.weights.T
+        logits = self.visible_bias + self._hidden(conditions, typed[:, self.units] @ self.weights) @ self.weights.T
         if self.direct_weights is not None:
             logits += conditions @ self.direct_weights
         scores = np.zeros(typed.shape, np.float32)
         scores[:, self.units] = _sigmoid(logits)
         return scores
+
+    def _hidden(self, conditions: csr_array, from_visible: np.ndarray | int = 0) -> np.ndarray:
+        return _sigmoid(self.hidden_bias + from_visible + conditions @ self.conditional_weights)
+
+    def pair_probabilities(self, typed: csr_array, pairs: csr_array) -> np.ndarray:
+        """For each cell of `pairs` (batch × items), the query's probability given the item's metadata alone.
+
+        Next to 0 where the query has no visible unit.
+        """
+        items, places = np.unique(pairs.indices, return_inverse=True)
+        hidden, own = self._hidden(self.conditions[items]), typed[:, self.units]
+        odds = np.full(pairs.nnz, -np.inf, np.float32)
+        for row, unit in zip(row_numbers(own), own.indices, strict=True):
+            cells = slice(*pairs.indptr[row : row + 2])
+            odds[cells] = self.visible_bias[unit] + hidden[places[cells]] @ self.weights[unit]
+        return _sigmoid(odds)
 
 
 def _sigmoid(logits: np.ndarray) -> np.ndarray:
