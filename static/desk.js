@@ -2,17 +2,25 @@
 "use strict";
 
 (() => {
-  function moveTo(row) {
+  let byPointer = false;
+  document.addEventListener("pointerdown", () => (byPointer = true));
+  document.addEventListener("keydown", () => (byPointer = false));
+
+  // A menu or slider that was worked with the mouse gives the keys back; one worked with the arrow keys keeps them.
+  const keepsFocus = () => document.activeElement.matches(byPointer ? "input:not([type=range])" : "input, select");
+
+  function moveTo(row, preventScroll = false) {
     if (!row) return;
     row.click(); // keyboard.js makes a clicked row the current one
-    if (!document.activeElement.matches("input, select")) row.focus({ preventScroll: row === document.querySelector("[data-row]") });
+    if (!keepsFocus()) row.focus({ preventScroll });
   }
 
   // The server marks the row to go to: the first after a new ranking, or the one that an undo brought back.
-  function followServer() {
+  function followServer(isNewPage) {
     const row = document.querySelector("[data-takes-cursor]");
     row?.removeAttribute("data-takes-cursor");
-    moveTo(row);
+    moveTo(row, isNewPage || byPointer);
+    if (document.activeElement.matches(".desk select")) moveTo(document.querySelector("[data-row].current"), true);
     lightBlurb();
   }
 
@@ -42,6 +50,6 @@
   document.addEventListener("focusin", lightBlurb);
   // The field is emptied as soon as it is sent, so that the next tag can be typed before the answer comes.
   document.addEventListener("htmx:beforeSend", ({ target }) => target.matches("form[data-resets]") && target.reset());
-  document.addEventListener("htmx:afterSettle", followServer);
-  followServer();
+  document.addEventListener("htmx:afterSettle", ({ target }) => followServer(target.matches("main")));
+  followServer(true);
 })();

@@ -55,6 +55,8 @@ def described(chosen: BookFilter) -> str:
     words = chosen.as_dict()
     if chosen.q:
         words["q"] = _("“%s”") % chosen.q
+    labels = {"publisher": _("publisher %s"), "category": _("category %s"), "language": _("language %s")}
+    words |= {name: label % words[name] for name, label in labels.items() if name in words}
     if chosen.status in Book.Status.values:
         words["status"] = str(Book.Status(chosen.status).label)
     if chosen.assignee:

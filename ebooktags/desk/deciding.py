@@ -18,6 +18,8 @@ from ebooktags.decisions.batches import undo_batch
 from ebooktags.desk.forms import AssigneeForm, PlaceForm, ShownForm, UndoForm, preferences
 from ebooktags.desk.panels import redraw
 from ebooktags.models import Book
+from ebooktags.suggesting.suggestions import objection_to
+from ebooktags.suggesting.wording import word_objection
 from workbench.accounts.roles import SignedInRequest, for_editors
 from workbench.errors import UserError
 from workbench.forms import validated
@@ -76,6 +78,10 @@ def add(request: SignedInRequest, book: Book) -> Reply | None:
     """A pasted list, such as another book's keywords, is added whole or not at all."""
     with transaction.atomic():
         added = [tags.add(book, tag, request.user) for tag in _tag(request).split(";") if tag.strip()]
+    for decision in filter(None, added):
+        if objection := objection_to(book, str(decision.tag)):
+            warning = _("Added, but retailers may refuse “%(tag)s”. It %(objection)s.")
+            return Reply(warning % {"tag": decision.tag, "objection": word_objection(objection)})
     return Reply(_("This book has that tag already.")) if added and not any(added) else None
 
 

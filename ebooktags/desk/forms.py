@@ -53,7 +53,8 @@ class ShownForm(forms.Form):
         posted = validated(self)
         version = posted["version"].pk if posted["version"] else None
         algorithm = "" if posted["ranked_by"] == RANKER else posted["ranked_by"]
-        return Shown(posted["rank"], posted["score"], posted["source"], version, algorithm)
+        score = posted["score"] if version else None  # Before the first model, the page shows none.
+        return Shown(posted["rank"], score, posted["source"], version, algorithm)
 
 
 class PlaceForm(forms.Form):

@@ -15,7 +15,7 @@ from ebooktags.suggesting.learner import tag_learner
 from ebooktags.suggesting.snapshot import snapshot
 from ebooktags.vocabulary.lookup import present_spellings
 from recommenders.tags.books import Book as BookSnapshot
-from recommenders.tags.suggestions import Reason, ReasonKind, Source, Suggestion
+from recommenders.tags.suggestions import Objection, Reason, ReasonKind, Source, Suggestion
 from recommenders.text.keys import key
 from recommenders.text.languages import language_code
 from recommenders.text.variants import signatures
@@ -94,6 +94,11 @@ def offer_for(book: Book, asking: Asking) -> Offer:
     [suggestions] = suggest(found, replace(asking, held_back=True), model, hidden)
     lacking = list(islice(_lacking(found[0], model, hidden.get(found[0].id, ())), LACKING_TERMS))
     return Offer(found[0], version, bool(version) and ALGORITHMS[asking.algorithm].calibrated, suggestions, lacking)
+
+
+def objection_to(book: Book, tag: str) -> Objection | None:
+    """Why retailers would refuse a tag on this book, whoever thought of it."""
+    return next((present_model()[0].objection(found, tag) for found in snapshot([book.pk])), None)
 
 
 def suggest_for_stored(ids: Collection[int], asking: Asking, model: "TagModel") -> dict[int, list[Suggestion]]:

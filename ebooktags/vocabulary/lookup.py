@@ -27,15 +27,17 @@ def checked(spelling: str) -> str:
         raise UserError(_("A tag can have at most %d characters.") % MAX_NAME)
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in spelling):
         raise UserError(_("A tag cannot contain control characters."))
+    if ";" in spelling:
+        raise UserError(_("A tag cannot contain a semicolon, since exports put those between tags."))
     return spelling
 
 
 def tag_for(spelling: str) -> Tag:
     """The tag that a spelling stands for. It is created if it is new."""
-    spelling = checked(spelling)
-    if ";" in spelling and not Tag.objects.filter(key=key(spelling)).exists():
-        raise UserError(_("A tag cannot contain a semicolon, since exports put those between tags."))
-    return Tag.objects.named(spelling)
+    # Whatever an import has let in can be decided on, so the checks are for new tags only.
+    if "\0" not in spelling and (tag := Tag.objects.filter(key=key(spelling)).first()):
+        return tag.merged_into or tag
+    return Tag.objects.named(checked(spelling))
 
 
 def tags_for(spellings: Iterable[str]) -> dict[str, int | None]:

@@ -59,7 +59,7 @@ def variants_job(run: Run) -> dict[str, Any]:
     run.progress(0.4, _("Comparing tags"))
     groups = variant_groups((display, "de" if pk in german else "") for display, pk in ids.items())
     pairs = _not_kept_apart((ids[variant], ids[commonest]) for commonest, *variants in groups for variant in variants)
-    return {"pairs": pairs[:KEPT_PAIRS]}
+    return {"pairs": pairs[:KEPT_PAIRS], "more": len(pairs) > KEPT_PAIRS}
 
 
 def _not_kept_apart(pairs: Iterable[Pair]) -> list[Pair]:

@@ -73,6 +73,11 @@ def test_a_pasted_list_is_added_whole_and_the_meter_tells_what_does_not_fit(emma
     assert "1 tag does not fit" in response.text
 
 
+def test_a_typed_tag_that_retailers_forbid_is_added_with_a_warning(emma, editor, client_of):
+    response = press(client_of(editor), "add_tag", emma, tag="bestseller")
+    assert ("claims a rank" in response["HX-Trigger"], tags("emma")[-1]) == (True, "bestseller")
+
+
 def test_finishing_the_last_book_of_a_filter_leads_back_to_the_queue(emma, editor, client_of):
     response = client_of(editor).post(url("finish", emma.pk) + "?publisher=Murray&at=3")
     assert (response.url, book("emma").status) == (url("queue") + "?publisher=Murray", "done")
