@@ -17,6 +17,8 @@ FOLDS = 5
 SATURATED = 20
 #: Likewise if less than this share of the catalogue is still unclicked.
 LEAST_UNCLICKED = 0.05
+#: Hiding items teaches no more than there are items, however many queries reached them.
+FEWEST_ITEMS = 1000
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Lesson:
     validation: ClickLog  # What it is scored on, and never learns from.
     is_validation: np.ndarray  # For each item.
     foresees_new_items: bool
+    is_reliable: bool  # Whether it hides enough to teach a ranker.
 
     @classmethod
     def folds(cls, log: ClickLog, item_ids: Sequence[str], seed: int) -> Iterator[Self]:
@@ -36,6 +39,7 @@ class Lesson:
         rest, validation = log.on_items(~is_validation), log.on_items(is_validation)
         saturated = log.traffic.sum() >= SATURATED * len(item_ids)
         has_unclicked = (lengths(log.by_item) == 0).sum() >= LEAST_UNCLICKED * len(item_ids)
+        is_reliable = saturated or np.count_nonzero(lengths(log.by_item)) >= FEWEST_ITEMS
         item_folds = chance.integers(FOLDS, size=len(item_ids))
         for fold in range(FOLDS):
             if saturated:
@@ -43,7 +47,9 @@ class Lesson:
                 known, answers = _with_counts(rest, rest.counts.data - hidden), _with_counts(rest, hidden)
             else:
                 known, answers = rest.on_items(item_folds != fold), rest.on_items(item_folds == fold)
-            yield cls(known, answers, validation, is_validation, bool(has_unclicked and not saturated))
+            yield cls(
+                known, answers, validation, is_validation, bool(has_unclicked and not saturated), bool(is_reliable)
+            )
 
     def cases(self, hidden: ClickLog, most: int) -> tuple[np.ndarray, csr_array]:
         """Up to `most` queries, picked by a stable hash, and the known queries that share a hidden item with each."""

@@ -16,12 +16,17 @@ MOST_TRIES = 30
 def meanings(query: str, speller: Speller, index: SubstringIndex) -> dict[str, Ground]:
     """The likeliest first. A query that finds items as it stands is never corrected, only read."""
     finds = len(index.find(query)) > 0
-    tries = [(text, Ground.READING) for text in speller.read(query, partly=not finds)]
+    readings = speller.read(query, partly=not finds or (len(query) > 3 and not query.isascii()))
+    tries = [(text, Ground.READING) for text in sorted(readings, key=lambda text: -len(index.find(text)))]
     if not finds and len(query.split()) <= MOST_WORDS:
         tries += islice(_corrections(query, speller, index), MOST_TRIES)
     usable: dict[str, Ground] = {}
     for text, ground in tries:
-        if len(usable) < MOST_MEANINGS and ground in (set(usable.values()) or {ground}) and len(index.find(text)):
+        if (
+            len(usable) < (1 if finds else MOST_MEANINGS)
+            and ground in (set(usable.values()) or {ground})
+            and len(index.find(text))
+        ):
             usable[text] = ground
     return usable
 

@@ -12,13 +12,13 @@ from scipy.sparse import csr_array
 from recommenders.queries.catalogue import Catalogue
 from recommenders.queries.matrices import best_columns, from_rows, lengths, transposed
 from recommenders.queries.snapshot import Item
-from recommenders.text.japanese import JAPANESE, KANA, KANJI
+from recommenders.text.japanese import JAPANESE, KANA
 from recommenders.text.keys import key, tidy
 
 PHRASE_FIELDS = ("title", "series")
 LONGEST_PHRASE = 60
-#: Kanji and then their reading in brackets, as in 御油（ごゆ）.
-GLOSS = re.compile(rf"([{JAPANESE}]*[{KANJI}][{JAPANESE}]*)[(（]([{KANA}\s]+)[)）]")
+#: A word and then its reading in brackets, as in 御油（ごゆ）.
+GLOSS = re.compile(rf"(?<![{JAPANESE}])([{JAPANESE}]++)[(（]([{KANA}\s]+)[)）]")
 #: Brackets and clause marks, and in Japanese text spaces too.
 BREAK = re.compile(
     rf"""[「」『』（）()\[\]［］【】〈〉《》<>"“”„«»、。，；;：!?！？|／～〜…―—□■]|[,:](?!\d)|\s[-–/]\s"""

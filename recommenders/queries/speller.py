@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 from typing import Self
 
 from rapidfuzz import process
@@ -21,6 +22,8 @@ from recommenders.text.tokenizer import Tokenizer
 #: A field that holds the reading of the title or, as in `artist_reading`, of another field.
 READING_FIELD = re.compile(r"(?:(.+?)[ _-]?)?(?:reading|yomi|kana|romaji|読み|よみ|ヨミ|ふりがな|フリガナ)", re.I)
 SHORTEST_PARTIAL_SOUND = 4
+MOST_READINGS = 20
+LONGEST_PART = 12
 #: A three-character Japanese word has many unrelated neighbours, so only words this common correct one.
 WELL_KNOWN = 5
 
@@ -61,9 +64,9 @@ class Speller:
         # Dropping a half-typed syllable must not turn a foreign word into an exact reading.
         exact = [f"^{spoken}$"] if spoken and (partly or fold(text)[-1] not in "bcdfghjklmpqrstvwxyz") else []
         for pattern in exact + partial:
-            keys = [self.readings[number][1] for number in self.sounds.find(pattern)[:20]]
-            if others := [found for found in dict.fromkeys(keys) if fold(found) != fold(text)]:
-                return others
+            keys = dict.fromkeys(self.readings[number][1] for number in self.sounds.find(pattern)[:MOST_READINGS])
+            if others := [found for found in keys if fold(found) != fold(text)]:
+                return others if pattern in exact else _common_part(others) or others
         return []
 
     def correct(self, word: str) -> list[str]:
@@ -79,6 +82,19 @@ class Speller:
             for other, _, number in near
             if len(folded) > 3 or (len(other) >= 3 and other[0] == folded[0] and self.frequencies[number] >= WELL_KNOWN)
         ]
+
+
+def _common_part(keys: list[str]) -> list[str]:
+    """The longest text in kanji that most of these keys contain: 東海道, if "tokaido" begins the reading of each."""
+    written = [text[:LONGEST_PART] for text in keys if not sound(fold(text))]
+    parts = Counter(
+        part
+        for text in written
+        for part in dict.fromkeys(text[start:end] for start, end in combinations(range(len(text) + 1), 2))
+        if len(part) > 1
+    )
+    shared = [part for part, count in parts.items() if count >= max(2, 0.6 * len(written))]
+    return [max(shared, key=len)] if shared else []
 
 
 def _title_readings(items: Sequence[Item]) -> Iterator[tuple[str, str]]:

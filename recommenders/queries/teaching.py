@@ -17,7 +17,7 @@ from recommenders.queries.trees import Trees
 MOST_CASES = 4000
 ENOUGH_CASES = 3500
 #: With fewer queries to learn from, the plain sum of the signals does better.
-FEWEST_CASES = 300
+FEWEST_CASES = 1000
 MOST_VALIDATION_CASES = 1500
 RANKER = {
     "objective": "rank_xendcg",

@@ -57,9 +57,10 @@ def train(
     mcrbm = fit_scorer(metadata, graph.log, settings, report)
     examples, taught = Examples(), []
     for evidence, lesson in lessons(graph, metadata, settings, progress):
-        examples.add(evidence, lesson)
         taught = taught or [(evidence, lesson)]
-        if examples.cases >= ENOUGH_CASES:
+        if lesson.is_reliable:
+            examples.add(evidence, lesson)
+        if examples.cases >= ENOUGH_CASES or not lesson.is_reliable:
             break
     inner, lesson = taught[0]
     progress(0.8, "Learning the fusion")

@@ -18,6 +18,8 @@ from recommenders.text.japanese import JAPANESE_RUN
 from recommenders.text.substrings import common
 
 SAMPLED_ITEMS = 50
+#: A query that still finds more than this share of the items hardly narrows the search.
+NARROWER_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,10 @@ class Scales:
         return option
 
     def is_idle(self, option: Option) -> bool:
-        """Whether the option merely repeats the query, or a part of it that finds little more."""
-        folded = fold(option.key)
-        part = all(word in self._folded for word in folded.split())
-        return not option.meaning and part and len(option.items) < 2 * len(self.found)
+        """Whether the option is a bare number, a loose end such as 之内, or a part of the query that finds little more."""
+        part = all(word in self._folded for word in fold(option.key).split())
+        scrap = not option.whole and (option.core.startswith("の") or bool(NUMBERING.fullmatch(option.key)))
+        return not option.meaning and (scrap or (part and len(option.items) < 2 * len(self.found)))
 
     def shared_series(self, option: Option) -> str:
         """A series that most items of both the query and the option belong to, or ""."""
@@ -80,11 +82,14 @@ class Scales:
         # A query that mostly finds other things, such as the archive's commonest artist, changes the subject.
         focus = 0.15 + 0.85 * min(1, linked / len(option.items)) ** 0.5
         worth = (support + 0.5 * rank_score) * focus
-        worth *= 3 if option.label == Label.NARROWER else 1
+        if option.label == Label.NARROWER:
+            worth *= 3 if len(option.items) < NARROWER_SHARE * len(self.found) else 1.5
+        elif option.label == Label.SPELLING:
+            worth *= 3
         worth *= 1.3 if option.expert else 1
         worth *= 1.3 if option.extends else 1
-        worth *= 1.3 if option.whole else 0.5 if " " in option.key and JAPANESE_RUN.search(option.key) else 1
-        return worth * (0.1 if NUMBERING.fullmatch(option.core) else 1)
+        # Japanese is written without spaces, so a query with one is two searches and not a name.
+        return worth * (1.3 if option.whole else 0.2 if " " in option.key and JAPANESE_RUN.search(option.key) else 1)
 
     @cached_property
     def _folded(self) -> str:
