@@ -1,8 +1,10 @@
 """The figures of the archive paper's section 5.1.2, and how well an archive's clicks and items fit together."""
 
+import operator
 from typing import Any
 
 from django.db.models import Count, Sum
+from more_itertools import rstrip
 
 from archivequery.models import Archive, Edition
 
@@ -25,7 +27,7 @@ def click_statistics(archive: Archive) -> dict[str, Any]:
         "abandoned_share": _share(totals["abandoned"], totals["searches"]),
         "expert_share": {name: _share(count, totals[name]) for name, count in expert.items()},
         "session_count": sum(sessions),
-        "session_shares": [_share(count, sum(sessions)) for count in sessions],
+        "session_shares": [_share(count, sum(sessions)) for count in rstrip(sessions, operator.not_)],
         "one_query_share": _share(sessions[0], sum(sessions)),
         "three_queries_share": _share(sum(sessions[:3]), sum(sessions)),
     }

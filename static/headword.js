@@ -37,6 +37,10 @@
     true,
   );
 
+  // On a phone the current tab may lie beyond the edge.
+  const tab = document.querySelector(".tabs > [aria-current]");
+  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+
   on("click", "[data-opens]", (button) => document.getElementById(button.dataset.opens).showModal());
 
   on("click", "[data-copy]", (button) =>

@@ -30,6 +30,7 @@ class HarvestSourceForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["url"].required = False
+        self.fields["protocol"].widget = forms.RadioSelect(choices=HarvestSource.Protocol.choices)
 
     def clean_url(self) -> str:
         from archivequery.harvest.network import parse_address

@@ -19,7 +19,7 @@ from workbench.files import open_files
 from workbench.models import Import
 
 PREVIEW_BYTES = 500_000
-CLICKS_SHOWN = 10
+CLICKS_SHOWN = 6
 MAX_IDS_LOOKED_UP = 10_000
 
 
@@ -78,7 +78,11 @@ def preview_log(archive: Archive, source: Import, path: Path, data: QueryDict | 
         problem = str(error)
     source.options = {"rules": rules.to_dict()}
     typed = {"search_params": " ".join(rules.search_params), "item_urls": "\n".join(rules.item_urls)}
-    return context | {"rules_form": LogRulesForm(initial=rules.to_dict() | typed)}, problem
+    form = LogRulesForm(initial=rules.to_dict() | typed)
+    # The page is redrawn while the curator types, so its fields stay as they are unless we have filled them in.
+    for name in ["log_format"] if "is_guess" in context else ["log_format", *typed]:
+        form.fields[name].widget.attrs["hx-preserve"] = "true"
+    return context | {"rules_form": form}, problem
 
 
 def _guessed(archive: Archive, rules: LogRules, lines: pl.DataFrame) -> LogRules:

@@ -63,7 +63,13 @@ def _decode_distinct(values: pl.Series, coded: pl.Series, to_text: Callable[[str
 
 def split(urls: pl.Series) -> pl.DataFrame:
     """The page (origin and path) and the parameters of addresses. The parameters begin with "&"."""
-    parts = urls.str.splitn("?", 2).struct.rename_fields(["page", "parameters"]).struct.unnest()
+    parts = (
+        urls.str.splitn("#", 2)
+        .struct[0]
+        .str.splitn("?", 2)
+        .struct.rename_fields(["page", "parameters"])
+        .struct.unnest()
+    )
     return parts.with_columns(parameters="&" + pl.col("parameters"))
 
 

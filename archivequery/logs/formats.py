@@ -32,11 +32,10 @@ QUOTED = r'(?:[^"\\]|\\.)*'
 PRIVATE_ADDRESS = r"^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2[0-9]|3[01])\.|::1$|f[cd][0-9a-f]{2}:|unix:|-$)"
 
 _REQUEST = rf'\[(?P<time>[^\]]+)\] "(?P<request>{QUOTED})" (?P<status>[0-9]+|-) [^ ]+'
+_IP = r"[0-9]+(?:\.[0-9]+){3}|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*"
 _HEADERS = rf' "(?P<referrer>{QUOTED})" "(?P<agent>{QUOTED})"(?: "(?P<forwarded>[0-9a-fA-F.:]+)[",])?'
 # After a virtual host or a syslog prefix, and before a list of proxies or a user name with spaces.
-_ANY_CLIENT = (
-    r"(?:^|\s)(?P<address>[0-9]+(?:\.[0-9]+){3}|[0-9a-fA-F]*:[0-9a-fA-F:.]*:[0-9a-fA-F.]*)(?:, [^ ]+)* - [^\[]*"
-)
+_ANY_CLIENT = rf"(?:^|\s)(?P<address>{_IP})(?:, [^ ]+)* - [^\[]*"
 _HOST_AND_CLIENT = r"^(?:[^ ]+ )?(?P<address>[^ ]+) [^ ]+ [^ ]+ "
 #: Each line takes the first that fits. The first fits most lines, and several times faster than the others.
 USUAL_PATTERNS = (
@@ -73,8 +72,8 @@ def _requests(fields: pl.DataFrame, time_formats: tuple[str, ...]) -> pl.DataFra
         target = target.str.strip_suffix(protocol)
     path_and_args = pl.col("path") + "?" + pl.col("args").str.strip_prefix("?").fill_null("")
     # Behind a proxy every line has the proxy's address, and all its visitors together would look like a burst.
-    behind_proxy = pl.col("forwarded").ne_missing("-") & pl.col("address").str.contains(PRIVATE_ADDRESS).fill_null(True)
-    forwarded = pl.when(behind_proxy).then(pl.col("forwarded").str.extract("^[^, ]+", 0))
+    behind_proxy = pl.col("address").str.contains(PRIVATE_ADDRESS).fill_null(True)
+    forwarded = pl.when(behind_proxy).then(pl.col("forwarded").str.extract(f"^(?:{_IP})", 0))
     return (
         fields.lazy()
         .select(

@@ -25,6 +25,7 @@ from workbench.errors import UserError
 BLOCK_BYTES = 8_000_000
 MAX_LINE_BYTES = 100_000
 BAD_LINES_NAMED = 5
+MAX_SITES = 10
 #: A 301 or 308 is followed by the request that counts. Other redirects may be how a site tracks clicks.
 PERMANENT_REDIRECTS = [301, 308]
 #: Their own addresses have `q=` and the like too.
@@ -144,10 +145,12 @@ class LogReader:
 
     def _own_hosts(self, known: str | None) -> set[str]:
         """A log does not name its site. Unless the search page does, the site is what refers to it most."""
-        if known and known in self._referring_hosts:
-            return {known}
-        most = max(self._referring_hosts.values(), default=0)
-        return {host for host, count in self._referring_hosts.items() if count == most}
+        hosts, most = self._referring_hosts, max(self._referring_hosts.values(), default=0)
+        sites = [known] if known and known in hosts else [host for host in hosts if hosts[host] == most][:MAX_SITES]
+        # Dotted, so that en.museum.example and museum.example belong together but mymuseum.example does not.
+        return {
+            host for host in hosts for site in sites if f".{host}".endswith(f".{site}") or site.endswith(f".{host}")
+        }
 
 
 def unreadable_log(rules: LogRules) -> str:

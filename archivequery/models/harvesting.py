@@ -23,7 +23,7 @@ class HarvestSource(models.Model):
     harvested_at = models.DateTimeField(null=True, editable=False)
 
     def __str__(self) -> str:
-        return f"{self.get_protocol_display()} {self.selection}".strip()
+        return f"{self.get_protocol_display()}: {self.selection}".removesuffix(": ")
 
 
 class HarvestPage(models.Model):

@@ -55,6 +55,11 @@ def test_another_sites_keyword_is_not_ours(site):
     assert clicks(log) == {("fuji", "1"): 1}
 
 
+def test_a_subdomain_is_the_same_site():
+    log = [visit(0, "fuji", 1), line(2000, "/item?id=2", "https://en.prints.example/search?keyword=edo")]
+    assert clicks(log) == {("fuji", "1"): 1, ("edo", "2"): 1}
+
+
 def test_the_search_page_names_the_site_where_another_refers_more():
     log = [visit(0, "fuji", 1), *(line(2000 + n, "/item?id=2", "https://big.example/?keyword=x") for n in range(5))]
     assert clicks(log, search_url="https://www.prints.example/search?keyword={query}") == {("fuji", "1"): 1}

@@ -1,5 +1,6 @@
 import contextlib
 import json
+from itertools import count
 
 import pytest
 from hypothesis import given
@@ -26,6 +27,8 @@ SHIFT_JIS = "%95x%8Em"
         PLAIN.replace("- - [", "- Hana Sato [", 1),
         PLAIN.replace("\n", " 1534\n"),
         PLAIN.replace("\n", ' "-"\n'),
+        PLAIN.replace("192.0.2.1", "10.0.0.1").replace("\n", ' "0.012"\n', 1),
+        PLAIN.replace(" HTTP", "#top HTTP"),
         PLAIN.replace(f' "{BROWSER}"', "").replace(' "-"', "").replace(f' "{SITE}/"', ""),
         PLAIN.replace(" 512 ", " - "),
         PLAIN.replace(" HTTP/1.1", ""),
@@ -43,7 +46,7 @@ SHIFT_JIS = "%95x%8Em"
         PLAIN + line(3, "/", status=408).replace("GET / HTTP/1.1", "-"),
         PLAIN + line(3, "/", status=400).replace("GET / HTTP/1.1", "\\x16\\x03\\x01"),
     ],
-    ids=range(24),
+    ids=count(),
 )
 def test_variants_of_the_usual_formats_need_no_setting(log):
     found, reader = read(log)
