@@ -14,8 +14,8 @@ from workbench.imports.report import LISTED_ROWS
 ROWS_PER_STEP = 50_000
 
 
-def _digest(content: object) -> int:
-    return int.from_bytes(hashlib.blake2b(repr(content).encode(), digest_size=8).digest(), signed=True)
+def _digest(texts: Iterable[str]) -> int:
+    return int.from_bytes(hashlib.sha256("\0".join(texts).encode()).digest()[:8], signed=True)
 
 
 class Ledger:
@@ -27,7 +27,7 @@ class Ledger:
         self._notes: list[tuple[int, str, str, str, str, int | None]] = []
         self.counts: Counter[str] = Counter(books=0)
 
-    def admits(self, book: int, content: object, known: object = None) -> bool:
+    def admits(self, book: int, content: Iterable[str], known: Iterable[str] | None = None) -> bool:
         """Whether the book goes out. `known` is what the receiver has if the book was never exported."""
         digest = _digest(content)
         last = self._last.get(book) or (known is not None and _digest(known))

@@ -28,12 +28,16 @@ def tagged_books(books: list[int], fields: Iterable[str], ledger: Ledger) -> Ite
     columns = dict.fromkeys(["id", "hidden_keywords", *fields])
     for row in Book.stored.filter(pk__in=books).order_by("pk").values_list(*columns, named=True):
         own = tags[row.id]
-        hidden = set(map(key, listed(row.hidden_keywords)))
-        if hidden and (held := [tag for tag in own if key(tag) in hidden]):
+        if row.hidden_keywords and (held := _among(own, listed(row.hidden_keywords))):
             reason = _("The publisher’s ONIX record has these as hidden keywords.")
             ledger.note(ExportNote.Kind.HELD_BACK, row.id, reason, removed=held)
             own = {tag: origin for tag, origin in own.items() if tag not in held}
         yield row, own
+
+
+def _among(tags: Iterable[str], keywords: Iterable[str]) -> list[str]:
+    keys = set(map(key, keywords))
+    return [tag for tag in tags if key(tag) in keys]
 
 
 def book_records(books: list[int], ledger: Ledger) -> Iterator[BookRecord]:
@@ -42,7 +46,7 @@ def book_records(books: list[int], ledger: Ledger) -> Iterator[BookRecord]:
     for pk, value in identifiers.values_list("book", "value"):
         ids[pk].append(value)
     for book, tags in tagged_books(books, METADATA, ledger):
-        if ledger.admits(book.id, (book[2:], *tags)):
+        if ledger.admits(book.id, (*map(str, book[2:]), *tags)):
             yield BookRecord(
                 isbn=book.isbn,
                 id=book.reference,

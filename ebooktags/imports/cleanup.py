@@ -1,5 +1,6 @@
 """Clearing away what no published import stands behind. All of it is already invisible, so there is no hurry."""
 
+from array import array
 from typing import Any
 
 from django.db.models import Exists, Model, OuterRef, QuerySet
@@ -29,8 +30,8 @@ BOOKS_PER_STEP = 900
 def clear_up() -> None:
     """Only the job that holds the desk's lock may call this, and only when it has nothing staged that it needs."""
     for staged in StagedValue.objects.all(), StagedBook.objects.all(), ReaderTerm.stored.filter(staged=True):
-        _delete(staged)
-    _delete(TermCount.objects.filter(unpublished()))
+        _delete_runs(staged)
+    _delete_runs(TermCount.objects.filter(unpublished()))
     _delete(_unreferenced(Campaign.objects.filter(book=None, ignored=False)))
 
     # A withdrawn import's book stays, unseen, while anything else speaks of it: it comes back with its decisions.
@@ -40,7 +41,7 @@ def clear_up() -> None:
     _delete(dormant.filter(*(~Exists(rows.filter(book=OuterRef("pk"))) for rows in holders)), BOOKS_PER_STEP)
     _delete(Identifier.objects.filter(unpublished()).exclude(book__in=dormant))
     # A withdrawn import's statements stay too, since later ones may repeat them.
-    _delete(Statement.objects.filter(brought_by__in=Import.objects.filter(published_at=None)))
+    _delete_runs(Statement.objects.filter(brought_by__in=Import.objects.filter(published_at=None)))
     _delete(_unreferenced(Tag.objects.filter(unpublished(), blocked=False, merged_into=None)), BOOKS_PER_STEP)
     recount_catalogue()
 
@@ -52,6 +53,13 @@ def _unreferenced(rows: QuerySet[Any]) -> QuerySet[Any]:
 
 def _referring(model: type[Model], field: str) -> QuerySet[Any]:
     return model._base_manager.filter(**{field: OuterRef("pk")})
+
+
+def _delete_runs(rows: QuerySet[Any]) -> None:
+    """Delete rows that were written one after another, and that nothing refers to."""
+    for some in chunked(array("q", rows.order_by("pk").values_list("pk", flat=True).iterator()), ROWS_PER_STEP):
+        with short_transaction():
+            rows.filter(pk__gte=some[0], pk__lte=some[-1]).delete()
 
 
 def _delete(rows: QuerySet[Any], step: int = ROWS_PER_STEP) -> None:

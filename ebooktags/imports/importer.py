@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from django.db import DatabaseError
 from django.db.models import Exists, OuterRef, Q
 from django.http import QueryDict
 from django.urls import reverse
@@ -25,6 +26,7 @@ from ebooktags.models import Book, Statement
 from workbench.errors import UserError
 from workbench.imports.importers import Importer, Preview, publishing, register, withdrawing
 from workbench.imports.report import Outcome, Report
+from workbench.jobs.execution import explain
 from workbench.jobs.run import Run
 from workbench.models import Import, Role
 
@@ -70,7 +72,7 @@ class CatalogueImporter(Importer):
                 report.note(Outcome.WARNING, None, note)
         with publishing(source, run, report):
             _publish(source)
-        _finish(source)
+        _finish(source, run)
 
     def withdraw(self, source: Import, run: Run) -> None:
         imports = published_imports() - {source.pk}
@@ -84,7 +86,7 @@ class CatalogueImporter(Importer):
                 stage_totals(books, imports)
         with withdrawing(source, run):
             _publish(source)
-        _finish(source)
+        _finish(source, run)
 
     def discard(self, source: Import) -> None:
         clear_up()
@@ -148,9 +150,12 @@ def _publish(source: Import) -> None:
     _mark_leftovers(source, True)  # Should the clearing up be cut short, the next import does it.
 
 
-def _finish(source: Import) -> None:
-    clear_up()
-    _mark_leftovers(source, False)
+def _finish(source: Import, run: Run) -> None:
+    try:
+        clear_up()
+        _mark_leftovers(source, False)
+    except DatabaseError as error:  # A full disk, say. The work itself has taken effect, so the job has not failed.
+        run.log(_("The counts of tags and publishers will catch up with the next import: %s") % explain(error))
 
 
 def _mark_leftovers(source: Import, there_are_some: bool) -> None:

@@ -1,7 +1,5 @@
 """The upload page, its templates to fill in, and the mapping of campaigns to books."""
 
-from io import BytesIO
-
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +13,7 @@ from ebooktags.models import Campaign, TermCount
 from ebooktags.models.books import unpublished
 from ebooktags.search import BookFilter, find_book
 from workbench.accounts.roles import SignedInRequest, for_editors
+from workbench.downloads import download
 from workbench.forms import shows_form
 from workbench.imports.views import past_imports, receive_upload
 from workbench.paging import page_of
@@ -37,7 +36,7 @@ def imports(request: SignedInRequest) -> HttpResponse:
         return receive_upload(request, DESK)
     context = {
         "imports": past_imports(request, DESK),
-        "kinds": KINDS,
+        "kinds": KINDS.items(),
         "has_campaigns": _campaigns().exists(),
         "unmapped": _campaigns().filter(book=None, ignored=False).count(),
     }
@@ -49,10 +48,8 @@ def imports(request: SignedInRequest) -> HttpResponse:
 def download_template(request: SignedInRequest, kind: str, file_type: str) -> FileResponse:
     if kind not in KINDS or file_type not in CONTENT_TYPES:
         raise Http404
-    stream = BytesIO()
-    write_template(stream, file_type, FORMATS_BY_NAME[kind].columns)
-    stream.seek(0)
-    return FileResponse(stream, as_attachment=True, filename=f"{kind}.{file_type}")
+    columns = FORMATS_BY_NAME[kind].columns
+    return download(f"{kind}.{file_type}", lambda stream: write_template(stream, file_type, columns))
 
 
 @for_editors
