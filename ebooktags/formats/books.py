@@ -8,7 +8,7 @@ from typing import IO
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from ebooktags.formats.identifiers import check_digit_warnings, parse_id, parse_isbn
+from ebooktags.formats.identifiers import check_digit_warnings, isbn_or_none, parse_id, parse_isbn
 from ebooktags.formats.records import BookRecord, Skipped
 from ebooktags.formats.text import language_code, plain_text
 from workbench.tables import (
@@ -170,6 +170,8 @@ def read_books(table: Table) -> Iterator[BookRecord | Skipped]:
             if not book_id:
                 raise
             warnings.append(str(error))
+        if not isbn and book_id and len(book_id) >= 13 and not check_digit_warnings(found := isbn_or_none(book_id)):
+            isbn = found
         if calibre and isbn and not row["uuid"]:
             book_id = None  # Two editions have one title.
         other_ids = [other for other in other_ids if not other.startswith("isbn:")]

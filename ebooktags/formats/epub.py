@@ -30,6 +30,7 @@ class _Metadata:
         for meta in metadata.iter("{*}meta"):
             subject = (meta.get("refines", "").removeprefix("#"), meta.get("property") or meta.get("name", ""))
             self._metas.setdefault(subject, []).append(meta)
+        self._said = {subject: [line_of(meta)[:100] for meta in metas[:20]] for subject, metas in self._metas.items()}
 
     def elements(self, name: str) -> list[Element]:
         return [element for element in self._metadata.iter(f"{{*}}{name}", f"{{*}}{name.title()}") if line_of(element)]
@@ -43,7 +44,7 @@ class _Metadata:
     def about(self, element: Element, name: str) -> list[str]:
         """What is said of an element: in attributes by EPUB 2, in refining meta elements by EPUB 3."""
         said = [value for attribute, value in element.items() if attribute.rpartition("}")[2] == name]
-        return said + [line_of(meta) for meta in self.metas(name, element.get("id") or "#")[:20]]
+        return said + self._said.get((element.get("id") or "#", name), [])
 
 
 def _identifiers(metadata: _Metadata, unique: str | None) -> tuple[str | None, str | None, tuple[str, ...]]:
@@ -67,7 +68,8 @@ def _identifiers(metadata: _Metadata, unique: str | None) -> tuple[str | None, s
 
 def _subjects(metadata: _Metadata) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Categories and tags."""
-    categories, tags = [], []
+    categories: list[str] = []
+    tags: list[str] = []
     for subject in metadata.elements("subject"):
         text = line_of(subject)
         authority = "".join(metadata.about(subject, "authority")).lower()

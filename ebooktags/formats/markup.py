@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from html.entities import html5
-from typing import IO
+from typing import IO, TypeAlias
 
 from django.utils.translation import gettext as _
 from lxml import etree
@@ -15,7 +15,7 @@ from workbench.errors import UserError
 from workbench.files import MIB, encoding_of
 from workbench.tables.cells import clean_text
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 BLOCK_BYTES = MIB // 2
 MAX_RECORD_BYTES = 4 * MIB

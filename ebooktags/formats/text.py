@@ -2,6 +2,7 @@
 
 import html
 import re
+from html.entities import html5
 
 import nh3
 
@@ -48,8 +49,10 @@ _FIRST_WORD = re.compile(r"[^\W\d_]+")
 
 
 def _unescape(text: str) -> str:
-    # Only complete entities: html.unescape alone would turn "R&D&copy" into "R&D©".
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    # Only complete entities: html.unescape alone would turn "facts&notes;" into "facts¬es;".
+    return _ENTITY.sub(
+        lambda entity: html.unescape(entity[0]) if entity[0][1] == "#" else html5.get(entity[0][1:], entity[0]), text
+    )
 
 
 def plain_text(text: str) -> str:

@@ -1,5 +1,6 @@
 """Several values in one cell."""
 
+import html
 import re
 from collections.abc import Iterable
 
@@ -14,12 +15,21 @@ _SEPARATORS = {
 }
 _ANY_SEPARATOR = re.compile(r"[|\n、,，]")
 _ESCAPED = re.compile(r"\\([;；])")
+# The semicolon of an entity that a shop system left behind separates nothing.
+_ENTITY_NAME = r"&(?:amp|nbsp|quot|apos|[aouAOU]uml|szlig|#\d{2,4})"
+_ENTITY = re.compile(_ENTITY_NAME + ";")
+_JOINS_SEMICOLON = re.compile(rf"(?:\\|{_ENTITY_NAME})$")
+
+
+def _decoded(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def list_separator(table: Table, name: str) -> str:
     """The one separator for the whole of a column: semicolons win, then bars, commas and line breaks."""
     seen: set[str] = set()
-    for _number, text in table.values(name):
+    for _number, cell in table.values(name):
+        text = _decoded(cell)
         if ";" in text or "；" in text:
             return ";"
         seen.update(_ANY_SEPARATOR.findall(text))
@@ -28,6 +38,9 @@ def list_separator(table: Table, name: str) -> str:
 
 def split_list(text: str, separator: str = ";") -> tuple[str, ...]:
     """The distinct values of a cell, in order, with single spaces."""
+    if not text:
+        return ()
+    text = _decoded(text)
     if separator == ";" and "\\" not in text and "；" not in text:
         parts = text.split(";")
     else:
@@ -39,7 +52,10 @@ def split_list(text: str, separator: str = ";") -> tuple[str, ...]:
 
 def join_list(values: Iterable[str]) -> str:
     """A cell that is read back as the same values, whatever else its column holds."""
-    parts = [value.replace(";", r"\;").replace("；", r"\；") for value in values]
-    text = "; ".join(part + " " if part.endswith("\\") else part for part in parts)
+    parts = list(values)
+    text = "; ".join(parts)
+    if text.count(";") >= len(parts) or "\\" in text or "；" in text or "&" in text:
+        escaped = (part.replace(";", r"\;").replace("；", r"\；") for part in parts)
+        text = "; ".join(part + " " if _JOINS_SEMICOLON.search(part) else part for part in escaped)
     # A lone “Paris, Texas” needs a semicolon after it, or it might be taken for two.
     return text + ";" if len(parts) == 1 and (_ANY_SEPARATOR.search(text) or " & " in text) else text

@@ -1,10 +1,11 @@
 """A table: its header, which columns are which, and its rows."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 from django.utils.translation import gettext as _
@@ -18,6 +19,9 @@ from workbench.tables.sheets import MAX_COLUMNS, Sheet, open_sheets
 
 HEADER_ROWS = 50
 PREVIEW_ROWS = 8
+
+_TOTALS = re.compile(r"(?:(?:grand )?totals?|sum|summe|(?:ins)?gesamt(?:summe|ergebnis)?|合計|総計):?", re.IGNORECASE)
+_AMOUNT = re.compile(r"[-\d\s.,%$€£¥]+")
 
 Record = TypeVar("Record")
 
@@ -40,7 +44,7 @@ class Row:
 
     def __getitem__(self, name: str) -> str:
         place = self._table.places.get(name)
-        return "" if place is None else self._table.clean(self._cells[place])
+        return "" if place is None or not (cell := self._cells[place]) else self._table.clean(cell)
 
     @property
     def extra(self) -> dict[str, str]:
@@ -51,6 +55,11 @@ class Row:
 
 def _filled(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
+
+
+def _is_totals(cells: Sequence[str]) -> bool:
+    label, *sums = [cell.strip() for cell in cells if cell.strip()]
+    return bool(_TOTALS.fullmatch(label) and sums) and all(map(_AMOUNT.fullmatch, sums))
 
 
 def _find_header(sheet: Sheet, columns: Sequence[Column]) -> tuple[int, int]:
@@ -128,7 +137,7 @@ class Table:
 
     def clean(self, cell: str) -> str:
         text = clean_text(cell)
-        return unguard(text) if text.startswith("'") and not self._sheet.name else text
+        return unguard(text) if text[:1] == "'" and not self._sheet.name else text
 
     @property
     def progress(self) -> float:
@@ -149,8 +158,8 @@ class Table:
     def _body(self) -> Iterator[tuple[int, list[str]]]:
         width = len(self.headers)
         for number, cells in islice(enumerate(self._sheet.rows(), 1), self.header_row, None):
-            # Files that were joined end to end repeat their header.
-            if any(map(str.strip, cells)) and (cells != self._header_cells or width == 1):
+            # Files that were joined end to end repeat their header, and a pasted one may end in a code fence.
+            if any(map(str.strip, cells)) and (cells != self._header_cells or width == 1) and cells != ["```"]:
                 yield number, cells + [""] * (width - len(cells))
 
     def values(self, *names: str) -> Iterator[tuple[int, str]]:
@@ -166,8 +175,10 @@ class Table:
         for column in self.missing:
             self.require(column.name)
         width = len(self.headers)
-        for number, cells in self._body():
+        for (number, cells), following in pairwise(chain(self._body(), [(0, [])])):
             try:
+                if not following[0] and _is_totals(cells):
+                    raise CellError(_("The row holds the table's totals."))
                 if len(cells) > width and _filled(cells[width:]):
                     raise CellError(_("The row has more cells than the header. Is a separator inside a value?"))
                 record = build(Row(number, cells, self))

@@ -14,6 +14,7 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from django.utils.translation import gettext as _
 
@@ -61,7 +62,7 @@ class Sheet:
                     raise UserError(_("Row %d is longer than 2 MB, so this is not a table.") % (done + 1))
                 yield line
 
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         with open_file(self.path) as stream:
             try:
                 for cells in csv.reader(

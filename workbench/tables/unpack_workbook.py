@@ -12,13 +12,15 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 
 def as_text(cell: object) -> str:
+    if type(cell) is str:
+        return cell
     if isinstance(cell, float):
         return f"{cell:.15g}"  # The precision that spreadsheets show; an ISBN keeps its digits and gains no ".0".
-    return str(cell)
+    return cell.value if isinstance(cell, CellError) else str(cell)
 
 
 def main(book: str, folder: str, memory: str, rows: str = "") -> None:
@@ -29,14 +31,18 @@ def main(book: str, folder: str, memory: str, rows: str = "") -> None:
     with Path(book).open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
     names: list[str] = []
+    room = int(memory)
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
             continue
         sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
         if sheet.start is not None:
             with Path(folder, f"{len(names)}.csv").open("w", encoding="utf-8", newline="") as output:
-                grid = islice(sheet.iter_rows(), int(rows) if rows else None)
-                csv.writer(output).writerows(map(as_text, row) for row in grid)
+                grid = (map(as_text, row) for row in sheet.iter_rows(preserve_errors=True))
+                csv.writer(output).writerows(islice(grid, int(rows) if rows else None))
+                room -= output.tell()
+            if room < 0:
+                sys.exit("The sheets together are far larger than the file.")
             names.append(about.name)
     print(json.dumps(names))
 

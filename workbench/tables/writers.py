@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import IO
+from typing import IO, BinaryIO, cast
 
 from django.utils.translation import gettext as _
 
@@ -50,7 +50,7 @@ def write_xlsx(stream: IO[bytes], headers: Sequence[str], rows: Rows) -> None:
     """One sheet in which every string is a text cell: never a formula, and never an ISBN turned number."""
     from rustpy_xlsxwriter import write_worksheet
 
-    write_worksheet(_records(headers, rows), stream, freeze_row=1, bold_headers=True, column_width=22)
+    write_worksheet(_records(headers, rows), cast(BinaryIO, stream), freeze_row=1, bold_headers=True, column_width=22)
 
 
 def write_table(stream: IO[bytes], file_type: str, headers: Sequence[str], rows: Rows, *, bom: bool = True) -> None:

@@ -6,6 +6,7 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
+from ebooktags.formats.markup import Element
 from ebooktags.formats.onix.dialects import dialect_of, parse, serialise
 from ebooktags.formats.onix.keywords import HIDDEN, PUBLIC, read_keywords, write_keywords
 from ebooktags.formats.records import OnixProduct
@@ -66,10 +67,14 @@ def merge_update(stored: OnixProduct | None, update: OnixProduct) -> OnixProduct
     names = set(map(onix.name, supplied))
     for child in [child for child in product if onix.name(child) in names]:
         product.remove(child)
-    for child in supplied:
-        # An empty block is how an update deletes one.
-        if not onix.has_blocks or len(child) or (child.text or "").strip():
+    last: dict[str, Element] = {}
+    # An empty block is how an update deletes one.
+    for child in (child for child in supplied if not onix.has_blocks or len(child) or (child.text or "").strip()):
+        if child.tag in last:
+            last[child.tag].addnext(child)
+        else:
             onix.place(product, child)
+        last[child.tag] = child
     # The date and the default currency belong to the prices, so they change only when those do.
     pricing = stored if names.isdisjoint(("ProductSupply", "SupplyDetail")) else update
     return OnixProduct(serialise(product), stored.release, pricing.sent, pricing.header)

@@ -5,7 +5,6 @@ import shutil
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
-from copy import deepcopy
 from datetime import UTC, date, datetime
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -29,17 +28,15 @@ _RELEASE = re.compile(r"\b[23]\.\d")
 _BLOCKS = ("DescriptiveDetail", "CollateralDetail", "PublishingDetail", "ProductSupply")
 
 
-def _drop_namespace(element: Element) -> None:
-    if element.tag.startswith("{"):
-        prefix = element.tag[: element.tag.index("}") + 1]
-        for inner in element.iter(prefix + "*"):
-            inner.tag = inner.tag[len(prefix) :]
-
-
 def _detached(element: Element) -> Element:
-    """A copy that carries none of its message's namespace declarations."""
-    copy = deepcopy(element)
-    _drop_namespace(copy)
+    """A copy outside any namespace, so that it can go into a message that declares its own."""
+    namespace = etree.QName(element).namespace
+    # Dropping the declaration does it for nearly all feeds, several times faster than renaming each element.
+    copy = parse(serialise(element).replace(f' xmlns="{namespace}"', "", 1))
+    if namespace:
+        prefix = f"{{{namespace}}}"
+        for inner in copy.iter(prefix + "*"):
+            inner.tag = inner.tag.removeprefix(prefix)
     etree.cleanup_namespaces(copy)
     return copy
 

@@ -42,6 +42,10 @@ def test_an_isbn_stored_as_a_number_is_whole(tmp_path):
     ]
 
 
+def test_an_id_that_is_an_isbn_13_counts_as_both(tmp_path):
+    assert records_in(saved(tmp_path, "id\n978-0-306-40615-7\n")) == [BookRecord(2, ISBN, "978-0-306-40615-7")]
+
+
 def test_a_destroyed_isbn_costs_the_row_unless_it_has_an_id(tmp_path):
     lost, kept, typo = records_in(saved(tmp_path, "id,isbn\n,9.78316E+12\nb2,9.78316E+12\n,9780306406158\n"))
     assert isinstance(lost, Skipped)
@@ -127,6 +131,7 @@ def test_books_need_something_to_know_them_by(tmp_path):
         ("<p>One <i>two</i></p><p>three<br>four</p><script>alert(1)</script>", "One two\nthree\nfour"),
         ("&amp;lt;p&amp;gt;Fish &amp;amp;amp; chips&amp;lt;/p&amp;gt;", "Fish & chips"),
         ("If a<b and <Untitled> by R&D", "If a<b and <Untitled> by R&D"),
+        ("facts&notes; more", "facts&notes; more"),
         ("First line\nSecond <i>line</i>", "First line\nSecond line"),
     ],
 )

@@ -105,8 +105,10 @@ def test_keywords_are_never_sent_without_the_title():
 def test_an_update_replaces_its_blocks_whole_and_in_order():
     original = stored(detail(subject("sea")) + supply("9.99") + supply("8.99"))
     blurb = collateral(text_content("New"))
-    merged = merge_update(original, stored(blurb + supply("4.99"), "04", sent="20240601", currency="CHF"))
-    assert merged.xml == product(detail(subject("sea")) + blurb + supply("4.99"))
+    merged = merge_update(
+        original, stored(blurb + supply("4.99") + supply("3.99"), "04", sent="20240601", currency="CHF")
+    )
+    assert merged.xml == product(detail(subject("sea")) + blurb + supply("4.99") + supply("3.99"))
     assert merged.sent == date(2024, 6, 1)
     assert b"CHF" in exported(merged)
 

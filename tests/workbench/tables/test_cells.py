@@ -6,7 +6,17 @@ from hypothesis import strategies as st
 
 from tests.support.files import saved
 from workbench.errors import UserError
-from workbench.tables import CellError, Column, date_parser, list_separator, open_table, parse_count, parse_year
+from workbench.tables import (
+    CellError,
+    Column,
+    date_parser,
+    join_list,
+    list_separator,
+    open_table,
+    parse_count,
+    parse_year,
+    split_list,
+)
 from workbench.tables.dates import parse_date
 
 
@@ -80,3 +90,9 @@ def test_a_semicolon_anywhere_in_a_column_wins(tmp_path):
     assert decide(list_separator, tmp_path, *["a, b"] * 200, "c; d") == ";"
     assert decide(list_separator, tmp_path, "a, b", "c|d") == "|"
     assert decide(list_separator, tmp_path, "a, b", "c") == ","
+
+
+def test_the_semicolon_of_an_entity_separates_nothing(tmp_path):
+    assert decide(list_separator, tmp_path, "R&amp;D, K&uuml;ste") == ","
+    assert split_list("R&amp;D; K&uuml;ste") == ("R&D", "Küste")
+    assert split_list(join_list(["a&amp", "b&amp;c"])) == ("a&amp", "b&amp;c")

@@ -34,6 +34,7 @@ def rows_in(path, mapping=None):
         pytest.param(f"sep=;\nid;title\n7;{TITLE}\n", 2, id="separator line"),
         pytest.param(f'Title (required), ID\n"{TITLE}", 7\n', 2, id="remarks and spaces"),
         pytest.param("Spring list\n\nTitle,Export of March\n" + CLEAN, 5, id="rows above"),
+        pytest.param(f"```csv\n{CLEAN}```\n", 2, id="pasted"),
         pytest.param("id,title\n" + CLEAN, 3, id="joined files"),
         pytest.param(workbook(Books={"C3": "id", "D3": "title", "C5": 7, "D5": TITLE}), 5, id="workbook"),
         pytest.param(gzip.compress(workbook(Books=[["id", "title"], [7.0, TITLE]])), 2, id="gzipped workbook"),
@@ -52,6 +53,12 @@ def test_japanese_excel(tmp_path):
 def test_the_first_accent_may_come_late(tmp_path, encoding):
     path = saved(tmp_path, "id,title\n" + f"1,{'plain ' * 100}\n" * 1000 + f'7,"{TITLE}"\n' * 20_000, encoding)
     assert rows_in(path)[-1] == (21_001, "7", TITLE)
+
+
+@pytest.mark.parametrize("title", ["A Reader’s Guide", "Müller", "Les Misérables"])
+def test_one_accent_in_a_long_western_file_does_not_make_it_japanese(tmp_path, title):
+    plain = "1,The long road home\n" * 1234
+    assert rows_in(saved(tmp_path, f"id,title\n{plain}7,{title}\n{plain}{plain}", "cp1252"))[1234] == (1236, "7", title)
 
 
 def test_row_numbers_are_those_of_a_spreadsheet(tmp_path):
@@ -94,6 +101,17 @@ def test_the_preview_shows_the_guess_and_the_user_can_correct_it(tmp_path):
 def test_unknown_headers_below_a_title_can_still_be_mapped(tmp_path):
     path = saved(tmp_path, "Our list\nCode;Name;Price\nx;a, b, c, d;1\ny;e;2\n")
     assert rows_in(path, {"id": "Code", "title": "Name"}) == [(3, "x", "a, b, c, d"), (4, "y", "e")]
+
+
+def test_only_the_last_row_can_be_the_totals(tmp_path):
+    rows = rows_in(saved(tmp_path, "id,count\ntotal,2\nb,3\nTotal,5\n,\n"))
+    assert rows == [(2, "total", ""), (3, "b", ""), Skipped(4, "The row holds the table's totals.")]
+
+
+def test_a_failed_formula_in_a_workbook_is_not_a_blank(tmp_path):
+    with open_table(saved(tmp_path, workbook(Report=[["id", "count"], [1, "#DIV/0!"]])), COLUMNS) as table:
+        (skipped,) = table.read(lambda row: parse_count(row["count"]))
+    assert "#DIV/0!" in skipped.reason
 
 
 def test_a_bad_row_costs_only_itself(tmp_path):
