@@ -31,6 +31,7 @@ class PublishingForm(forms.Form):
             "Up to five narrower suggestions for each query that nobody has reviewed. Text that is not in the "
             "catalogue or dictionary always waits for a curator."
         ),
+        widget=forms.CheckboxInput(attrs={"form": "publishing"}),  # it stands apart, at the end of the page
         required=False,
     )
 

@@ -1,20 +1,19 @@
 """The published suggestions as files."""
 
 import json
-from collections.abc import Iterator
 from functools import cache
 from typing import IO, Any
 from unicodedata import is_normalized
 
 from archivequery.models import Archive
 from recommenders.text.folding import IGNORED_MARKS, fold
-from workbench.tables import CONTENT_TYPES, write_table
+from workbench.tables import write_table
 
-FILE_TYPES = {"csv": CONTENT_TYPES["csv"], "xlsx": CONTENT_TYPES["xlsx"], "json": "application/json"}
+FILE_TYPES = ("csv", "xlsx", "json")
 
 
 def export_suggestions(archive: Archive, stream: IO[bytes], file_type: str, *, bom: bool = True) -> None:
-    """Write what the endpoint would answer, for every query. `file_type` is a key of FILE_TYPES."""
+    """Write what the endpoint would answer, for every query. `file_type` is one of FILE_TYPES."""
     if file_type == "json":
         stream.write(json.dumps(_static_file(archive), ensure_ascii=False, separators=(",", ":")).encode())
         return
@@ -26,10 +25,10 @@ def export_suggestions(archive: Archive, stream: IO[bytes], file_type: str, *, b
     write_table(stream, file_type, ["query", "suggestion", "rank"], rows, bom=bom)
 
 
-def _published(archive: Archive) -> Iterator[tuple[str, str, Any]]:
+def _published(archive: Archive) -> list[tuple[str, str, Any]]:
     # Not by traffic: how often visitors search for something is the archive's own business.
     entries = archive.entries.filter(published__isnull=False).values_list("folded", "text", "published")
-    return iter(sorted(entries))
+    return sorted(entries)
 
 
 def _static_file(archive: Archive) -> dict[str, Any]:

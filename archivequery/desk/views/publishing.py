@@ -1,6 +1,5 @@
 """Getting the approved suggestions onto the archive's own site."""
 
-import io
 from contextlib import suppress
 
 from django.conf import settings
@@ -22,6 +21,7 @@ from archivequery.public.lookup import published_for
 from archivequery.search import search_items
 from archivequery.text import typed_text
 from workbench.accounts.roles import SignedInRequest, for_curators
+from workbench.downloads import download
 from workbench.errors import UserError
 from workbench.forms import posted, shows_form
 from workbench.paging import page_of
@@ -64,11 +64,8 @@ def edit_publishing(request: SignedInRequest, slug: str) -> HttpResponse:
 def download_suggestions(request: SignedInRequest, slug: str, file_type: str) -> FileResponse:
     if file_type not in FILE_TYPES:
         raise Http404
-    stream = io.BytesIO()
-    export_suggestions(get_object_or_404(Archive, slug=slug), stream, file_type)
-    stream.seek(0)
-    name = f"{slug}-suggestions.{file_type}"
-    return FileResponse(stream, as_attachment=True, filename=name, content_type=FILE_TYPES[file_type])
+    archive = get_object_or_404(Archive, slug=slug)
+    return download(f"{slug}-suggestions.{file_type}", lambda stream: export_suggestions(archive, stream, file_type))
 
 
 @for_curators

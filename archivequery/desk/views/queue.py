@@ -6,10 +6,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from archivequery.desk.entries import blocked_in
 from archivequery.desk.queue import Queue, View
 from archivequery.desk.refresh import refresh_under_way
 from archivequery.desk.suggestions import serving_for
 from archivequery.models import Archive, Edition
+from recommenders.text.folding import fold
 from workbench.accounts.roles import SignedInRequest, for_curators
 from workbench.paging import page_of
 
@@ -34,7 +36,8 @@ def show_queue(request: SignedInRequest, slug: str) -> HttpResponse:
         "page": page,
         "has_log": queue.has_log,
         "is_empty": not queue.has_log and not archive.statistics(Edition.Kind.ITEMS).get("items"),
-        "coverage": queue.coverage(),
+        "is_simulated": queue.totals.get("simulated"),
+        "coverage": 100 * (queue.coverage() or 0),
         "refresh": refresh_under_way(archive),
     }
     return render(request, "archivequery/desk/queue.html", context)
@@ -61,6 +64,9 @@ def _with_entries(archive: Archive, rows: list[Any]) -> list[Any]:
     """Add to each row what is published for its query and what awaits a decision."""
     entries = archive.entries.filter(folded__in=[row["folded"] for row in rows])
     lists = {entry["folded"]: entry for entry in entries.values("folded", "waiting", "published")}
+    blocked = blocked_in(archive)
     for row in rows:
         row |= lists.get(row["folded"], {"waiting": [], "published": None})
+        if blocked:  # a block reaches the lists of other queries only with the next refresh
+            row["waiting"] = [text for text in row["waiting"] if fold(text) not in blocked]
     return rows
