@@ -1,5 +1,6 @@
 """The `headword` command."""
 
+import gc
 import os
 import sys
 
@@ -37,6 +38,7 @@ def main() -> None:
     if command == "demo":
         enter_demo()
     os.umask(0o077)  # the database holds sessions and password hashes, whoever made its folder
+    gc.set_threshold(50_000)  # commands build millions of small objects, and the default looks for cycles every 700
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "headword.settings")
 
     from django.core.management import execute_from_command_line
