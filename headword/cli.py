@@ -37,6 +37,9 @@ def main() -> None:
         return
     if command == "demo":
         enter_demo()
+    # Threads that spin while they wait make training crawl as soon as anything else wants a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     os.umask(0o077)  # the database holds sessions and password hashes, whoever made its folder
     gc.set_threshold(50_000)  # commands build millions of small objects, and the default looks for cycles every 700
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "headword.settings")
