@@ -107,6 +107,7 @@ class TermLoader:
                 self._report.note(Outcome.SKIPPED, record.row, _("“%s” is set to be ignored.") % campaign)
             elif not book:
                 self._waiting[campaign.name] += 1
+                self._report.note(Outcome.ADDED, record.row, f"{record.term}: {record.count} ({campaign})")
         scope = " / ".join(filter(None, (record.campaign, record.asin, record.channel)))
         campaign_id = campaign.pk if campaign else None
         return Counted(
