@@ -1,6 +1,5 @@
 """The default algorithm: a weighted sum of the signals picks candidates, and learned trees put them in order."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from recommenders.queries.matrices import best_columns, lengths
 from recommenders.queries.signals import FAMILIES, Evidence, Signals
 from recommenders.queries.trees import Trees
 
-CANDIDATES = 100
+CANDIDATES = 80
 
 #: How much each signal, as a share of its best value for the query, counts in picking candidates.
 WEIGHTS = {
@@ -37,7 +36,7 @@ PLAIN_SUM = {
     "expected shared clicks of best": 3.0,
 }
 #: The plain sum keeps a say, as the trees trust whatever kind of future their lesson resembled.
-PLAIN_SUM_POWER = 0.5
+PLAIN_SUM_POWER = 0.15
 
 
 @dataclass(frozen=True)
@@ -68,11 +67,11 @@ def excluding_typed(scores: np.ndarray, evidence: Evidence, batch: Batch) -> np.
     return scores
 
 
-def candidates(
-    evidence: Evidence, batch: Batch, count: int = CANDIDATES, families: Collection[str] = tuple(FAMILIES)
-) -> Candidates:
+def candidates(evidence: Evidence, batch: Batch, count: int = CANDIDATES) -> Candidates:
     log, logged, typed = evidence.graph.log, evidence.graph.probes, batch.probes
-    signals = {name: scores for family in families for name, scores in FAMILIES[family](evidence, batch).items()}
+    signals = {
+        name: scores for family in evidence.families for name, scores in FAMILIES[family](evidence, batch).items()
+    }
     popularity = log.reach / max(1, log.reach.max())
     own = batch.typed.nonzero()
     sums = np.tile(POPULARITY_WEIGHT * np.sqrt(popularity), (len(typed.words), 1))

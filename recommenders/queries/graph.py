@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from recommenders.queries.catalogue import Catalogue
 from recommenders.queries.log import ClickLog
-from recommenders.queries.matrices import largest_products, lengths, normalised, with_values
+from recommenders.queries.matrices import largest_products, normalised, with_values
 from recommenders.queries.probes import Probes, character_grams
 from recommenders.queries.snapshot import Item, Snapshot
 from recommenders.queries.vocabulary import Vocabulary
@@ -36,16 +36,18 @@ class ClickGraph:
     spelling: Vocabulary
     probes: Probes  # Of the logged queries, as are the profiles.
     profiles: csr_array
+    is_open: np.ndarray  # The unclicked items on which clicks may yet come.
 
     @classmethod
     def build(cls, snapshot: Snapshot, items: Sequence[Item]) -> Self:
         catalogue, log = Catalogue.build(items, snapshot.terms), ClickLog.build(snapshot, items)
         spelling = Vocabulary.fit([character_grams(query) for query in log.queries])
-        return cls(catalogue, log, spelling, Probes.build(log.queries, catalogue, spelling), _profiles(log, catalogue))
+        probes = Probes.build(log.queries, catalogue, spelling)
+        return cls(catalogue, log, spelling, probes, _profiles(log, catalogue), ~log.is_clicked)
 
-    def with_log(self, log: ClickLog) -> "ClickGraph":
+    def with_log(self, log: ClickLog, is_open: np.ndarray) -> "ClickGraph":
         """The graph of a part of its own log."""
-        return replace(self, log=log, profiles=_profiles(log, self.catalogue))
+        return replace(self, log=log, profiles=_profiles(log, self.catalogue), is_open=is_open)
 
     def batch(self, keys: Sequence[str]) -> Batch:
         return self._batch(Probes.build(keys, self.catalogue, self.spelling), self.log.select(keys))
@@ -65,17 +67,12 @@ class ClickGraph:
         return _damped(self.log.counts)
 
     @cached_property
-    def is_clicked(self) -> np.ndarray:
-        """For each item, whether any query reached it."""
-        return lengths(self.log.by_item) > 0
-
-    @cached_property
     def clicked_postings(self) -> csr_array:
-        return self.catalogue.postings(self.is_clicked)
+        return self.catalogue.postings(self.log.is_clicked)
 
     @cached_property
-    def unclicked_postings(self) -> csr_array:
-        return self.catalogue.postings(~self.is_clicked)
+    def open_postings(self) -> csr_array:
+        return self.catalogue.postings(self.is_open)
 
     def _batch(self, probes: Probes, typed: csr_array) -> Batch:
         return Batch(probes, typed, typed @ self.clicks, typed @ self.profiles)

@@ -15,8 +15,8 @@ from recommenders.training import in_validation_slice
 FOLDS = 5
 #: With this many clicks for each item of the catalogue, the items that people want have been found.
 SATURATED = 20
-#: Likewise if less than this share of the catalogue is still unclicked.
-LEAST_UNCLICKED = 0.05
+#: With more of the catalogue clicked than this, too few items are left to expect clicks on.
+MOST_CLICKED = 0.95
 #: Hiding items teaches no more than there are items, however many queries reached them.
 FEWEST_ITEMS = 1000
 
@@ -26,7 +26,7 @@ class Lesson:
     known: ClickLog
     answers: ClickLog  # What the fusion learns from.
     validation: ClickLog  # What it is scored on, and never learns from.
-    is_validation: np.ndarray  # For each item.
+    is_open: np.ndarray  # The items that `known` lacks and `answers` has the truth about, even if that is no click.
     foresees_new_items: bool
     is_reliable: bool  # Whether it hides enough to teach a ranker.
 
@@ -37,19 +37,19 @@ class Lesson:
         # Salted, in case the log is itself one side of a split by the same hash.
         is_validation = np.array([in_validation_slice(f"item {item_id}") for item_id in item_ids], bool)
         rest, validation = log.on_items(~is_validation), log.on_items(is_validation)
-        saturated = log.traffic.sum() >= SATURATED * len(item_ids)
-        has_unclicked = (lengths(log.by_item) == 0).sum() >= LEAST_UNCLICKED * len(item_ids)
-        is_reliable = saturated or np.count_nonzero(lengths(log.by_item)) >= FEWEST_ITEMS
+        clicked = int(log.is_clicked.sum())
+        saturated = bool(log.traffic.sum() >= SATURATED * len(item_ids))
+        foresees_new_items = not saturated and clicked <= MOST_CLICKED * len(item_ids)
         item_folds = chance.integers(FOLDS, size=len(item_ids))
         for fold in range(FOLDS):
             if saturated:
                 hidden = chance.binomial(rest.counts.data.astype(np.int64), 1 / FOLDS)
                 known, answers = _with_counts(rest, rest.counts.data - hidden), _with_counts(rest, hidden)
+                is_open = ~known.is_clicked & ~is_validation
             else:
-                known, answers = rest.on_items(item_folds != fold), rest.on_items(item_folds == fold)
-            yield cls(
-                known, answers, validation, is_validation, bool(has_unclicked and not saturated), bool(is_reliable)
-            )
+                is_open = (item_folds == fold) & ~is_validation
+                known, answers = rest.on_items(~is_open), rest.on_items(is_open)
+            yield cls(known, answers, validation, is_open, foresees_new_items, saturated or clicked >= FEWEST_ITEMS)
 
     def cases(self, hidden: ClickLog, most: int) -> tuple[np.ndarray, csr_array]:
         """Up to `most` queries, picked by a stable hash, and the known queries that share a hidden item with each."""

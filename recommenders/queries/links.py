@@ -5,7 +5,7 @@ queries are related if both are likely to reach the same such item.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -35,29 +35,37 @@ ITEMS_BY_LIKENESS = 20
 ITEMS_BY_VOTES = 200
 QUERIES_PER_ITEM = 50
 BATCH_SIZE = 2000
-MOST_TAUGHT_QUERIES = 6000
+MOST_TAUGHT_QUERIES = 12_000
 FEWEST_EXAMPLES = 200
+TREES = {
+    "objective": "binary",
+    "num_iterations": 80,
+    "num_leaves": 20,
+    "learning_rate": 0.1,
+    "min_data_in_leaf": 100,
+    "lambda_l2": 10,
+    "feature_fraction": 0.6,
+}
 
 
 @dataclass(frozen=True)
 class Matcher:
     """Pairs queries with unclicked items, and describes each pair."""
 
-    mcrbm: Scorer
     neighbours: csr_array  # items × unclicked items: the likeness of each unclicked item's nearest clicked ones.
 
     @classmethod
-    def build(cls, graph: ClickGraph, mcrbm: Scorer) -> Self:
-        unclicked = diags_array(~graph.is_clicked, dtype=np.float32) @ graph.catalogue.vectors
+    def build(cls, graph: ClickGraph) -> Self:
+        unclicked = diags_array(graph.is_open, dtype=np.float32) @ graph.catalogue.vectors
         neighbours = largest_products(unclicked.tocsr(), graph.clicked_postings, NEIGHBOURS)
-        return cls(mcrbm, transposed(neighbours))
+        return cls(transposed(neighbours))
 
-    def pairs(self, graph: ClickGraph, batch: Batch) -> tuple[csr_array, dict[str, np.ndarray]]:
+    def pairs(self, graph: ClickGraph, mcrbm: Scorer | None, batch: Batch) -> tuple[csr_array, dict[str, np.ndarray]]:
         """The plausible pairs (batch × items), and the features of each cell."""
         probes, vectors, clicked = batch.probes, graph.catalogue.vectors, binary(batch.clicked)
-        found = kept(probes.found, ~graph.is_clicked[probes.found.indices])
+        found = kept(probes.found, graph.is_open[probes.found.indices])
         votes = clicked @ self._shares
-        alike = largest_products(probes.tokens + batch.profiles, graph.unclicked_postings, ITEMS_BY_LIKENESS)
+        alike = largest_products(probes.tokens + batch.profiles, graph.open_postings, ITEMS_BY_LIKENESS)
         pairs = largest(votes + alike + found * 0.01, ITEMS_BY_VOTES)
         rows, items = row_numbers(pairs), pairs.indices
         metadata = vectors[items]
@@ -67,7 +75,7 @@ class Matcher:
             return of_queries[rows].multiply(of_items).sum(axis=1)
 
         usual = centre.multiply(batch.profiles).sum(axis=1)[rows]
-        reach, found_clicked = lengths(clicked), lengths(probes.found) - lengths(found)
+        reach, found_clicked = lengths(clicked), lengths(kept(probes.found, graph.log.is_clicked[probes.found.indices]))
         clicked_and_found = lengths(clicked.multiply(probes.found))
         features = {
             "text": overlap(probes.tokens, metadata),
@@ -76,9 +84,10 @@ class Matcher:
             "votes": values_at(votes, rows, items),
             "profile coverage": overlap(batch.profiles.power(2), has_token),
             "core coverage": overlap(normalised(probes.tokens.multiply(batch.profiles)), has_token),
-            "mcrbm": self.mcrbm.pair_probabilities(batch.typed, pairs),
             "twins": values_at(clicked @ self._twins, rows, items),
         }
+        if mcrbm:
+            features["mcrbm"] = mcrbm.pair_probabilities(batch.typed, pairs)
         for name, values in list(features.items()):
             features[f"{name} of best"] = values / (row_maxima(with_values(pairs, values))[rows] + 1e-9)
         return pairs, features | {
@@ -90,7 +99,6 @@ class Matcher:
             "item's nearest": self._nearest[items],
             "reach": reach[rows],
             "results": probes.results[rows],
-            "unclicked results": lengths(found)[rows],
             "click rate": ((clicked_and_found + 0.1) / (found_clicked + 1))[rows],
             "words": probes.words[rows],
         }
@@ -116,35 +124,44 @@ class Links:
     expected: csr_array  # items × logged queries: the chance of a click.
 
     @classmethod
-    def build(cls, graph: ClickGraph, matcher: Matcher, trees: Trees) -> Self:
-        parts = [_chances(graph, matcher, trees, graph.logged_batch(part)) for part in _parts(graph.log.reach >= 0)]
+    def build(cls, graph: ClickGraph, mcrbm: Scorer | None, trees: Trees) -> Self:
+        links = cls(Matcher.build(graph), trees, csr_array((0, 0)))
+        parts = [links.chances(graph, mcrbm, graph.logged_batch(part)) for part in _parts(graph.log.reach >= 0)]
         chances = transposed(vstack(parts, format="csr"))
-        return cls(matcher, trees, largest(kept(chances, graph.log.reach[chances.indices] > 0), QUERIES_PER_ITEM))
+        return replace(links, expected=largest(kept(chances, graph.log.reach[chances.indices] > 0), QUERIES_PER_ITEM))
 
-    def chances(self, graph: ClickGraph, batch: Batch) -> csr_array:
+    def chances(self, graph: ClickGraph, mcrbm: Scorer | None, batch: Batch) -> csr_array:
         """The chance that each query reaches each unclicked item (batch × items)."""
-        return _chances(graph, self.matcher, self.trees, batch)
+        pairs, features = self.matcher.pairs(graph, mcrbm, batch)
+        return with_values(pairs, self.trees.predict(features))
+
+    @cached_property
+    def given_a_click(self) -> csr_array:
+        """`expected` for an item that some query does reach."""
+        return normalised(self.expected)
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        """How many items each logged query is expected to reach."""
+        return self.expected.sum(axis=0)
+
+    @cached_property
+    def vacancy(self) -> np.ndarray:
+        return 1 / (self.expected.sum(axis=1) + 0.3)
 
 
-def learn_links(graph: ClickGraph, matcher: Matcher, answers: ClickLog, unseen: np.ndarray, seed: int) -> Trees | None:
-    """Learn from `answers`, the clicks on items that `graph` lacks, but not from the items where `unseen` is true."""
+def learn_links(graph: ClickGraph, mcrbm: Scorer | None, answers: ClickLog, seed: int) -> Trees | None:
+    """Learn from `answers`, the clicks on the graph's open items. None if they are too few."""
     taught = (graph.log.reach + answers.reach) > 0
     taught &= np.random.default_rng(seed).random(len(taught)) * taught.sum() < MOST_TAUGHT_QUERIES
-    tables, labels = [], []
+    matcher, tables, labels = Matcher.build(graph), [], []
     for part in _parts(taught):
-        pairs, features = matcher.pairs(graph, graph.logged_batch(part))
-        usable = ~unseen[pairs.indices]
-        tables.append({name: values[usable] for name, values in features.items()})
-        labels.append(values_at(answers.counts[part], row_numbers(pairs), pairs.indices)[usable] > 0)
+        pairs, features = matcher.pairs(graph, mcrbm, graph.logged_batch(part))
+        tables.append(features)
+        labels.append(values_at(answers.counts[part], row_numbers(pairs), pairs.indices) > 0)
     if sum(part.sum() for part in labels) < FEWEST_EXAMPLES:
         return None
-    shape = {"num_iterations": 50, "num_leaves": 24, "learning_rate": 0.15, "min_data_in_leaf": 100, "lambda_l2": 10}
-    return Trees.fit(tables, labels, objective="binary", seed=seed, **shape)
-
-
-def _chances(graph: ClickGraph, matcher: Matcher, trees: Trees, batch: Batch) -> csr_array:
-    pairs, features = matcher.pairs(graph, batch)
-    return with_values(pairs, trees.predict(features))
+    return Trees.fit(tables, labels, seed=seed, **TREES)
 
 
 def _parts(chosen: np.ndarray) -> Iterator[np.ndarray]:

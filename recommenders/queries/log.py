@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from recommenders.queries.matrices import binary, from_rows, kept, lengths, transposed
 from recommenders.queries.snapshot import Item, Snapshot
+from recommenders.text.folding import fold
 from recommenders.text.keys import key
 
 
@@ -29,8 +30,9 @@ class ClickLog:
     def build(cls, snapshot: Snapshot, items: Sequence[Item]) -> Self:
         """Sum the clicks by query key. Blocked queries are left out, so nothing is learnt from or about them."""
         key_of = cache(key)
-        ignored = {"", *map(key, snapshot.blocked)}
-        clicks = [click for click in snapshot.clicks if click[2] > 0 and key_of(click[0]) not in ignored]
+        ignored = {"", *map(fold, snapshot.blocked)}
+        is_wanted = cache(lambda query: fold(query) not in ignored)
+        clicks = [click for click in snapshot.clicks if click[2] > 0 and is_wanted(click[0])]
         queries = sorted({key_of(query) for query, _, _ in clicks})
         row = {query: number for number, query in enumerate(queries)}
         column = {item.id: number for number, item in enumerate(items)}
@@ -47,6 +49,11 @@ class ClickLog:
     def by_item(self) -> csr_array:
         """Ones for the queries that reached each item (items × queries)."""
         return transposed(binary(self.counts))
+
+    @cached_property
+    def is_clicked(self) -> np.ndarray:
+        """For each item, whether any query reached it."""
+        return lengths(self.by_item) > 0
 
     @cached_property
     def reach(self) -> np.ndarray:

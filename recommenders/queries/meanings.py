@@ -17,7 +17,8 @@ def meanings(query: str, speller: Speller, index: SubstringIndex) -> dict[str, G
     """The likeliest first. A query that finds items as it stands is never corrected, only read."""
     finds = len(index.find(query)) > 0
     readings = speller.read(query, partly=not finds or (len(query) > 3 and not query.isascii()))
-    tries = [(text, Ground.READING) for text in sorted(readings, key=lambda text: -len(index.find(text)))]
+    readings.sort(key=lambda text: (-len(index.find(text)), len(text)))
+    tries = [(text, Ground.READING) for text in readings]
     if not finds and len(query.split()) <= MOST_WORDS:
         tries += islice(_corrections(query, speller, index), MOST_TRIES)
     usable: dict[str, Ground] = {}

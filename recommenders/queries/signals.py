@@ -36,6 +36,7 @@ class Evidence:
     graph: ClickGraph
     mcrbm: Scorer | None
     links: Links | None
+    families: list[str]  # Those that the fusion uses.
 
     @cached_property
     def walk(self) -> csr_array:
@@ -120,10 +121,15 @@ def metadata(evidence: Evidence, batch: Batch) -> Signals:
 def expected_clicks(evidence: Evidence, batch: Batch) -> Signals:
     if not evidence.links:
         return {}
-    chances, expected = evidence.links.chances(evidence.graph, batch), evidence.links.expected
+    chances, expected = evidence.links.chances(evidence.graph, evidence.mcrbm, batch), evidence.links.expected
+    shared = (chances @ expected).toarray()
     return {
-        "expected shared clicks": (chances @ expected).toarray(),
-        "expected given a click": (chances @ normalised(expected)).toarray(),
+        "expected shared clicks": shared,
+        "expected given a click": (chances @ evidence.links.given_a_click).toarray(),
+        "expected share": shared / (evidence.links.totals + 0.1),
+        "expected on uncontested items": (
+            normalised(chances.multiply(evidence.links.vacancy).tocsr()) @ evidence.links.given_a_click
+        ).toarray(),
         "expected on likeliest items": (normalised(chances.power(3)) @ expected).toarray(),
     }
 
@@ -133,7 +139,7 @@ def mcrbm(evidence: Evidence, batch: Batch) -> Signals:
         return {}
     graph, probes = evidence.graph, batch.probes
     matching = largest_products(probes.tokens, graph.clicked_postings, CONDITIONING_ITEMS).power(3)
-    similar = largest_products(probes.tokens + batch.profiles, graph.unclicked_postings, CONDITIONING_ITEMS).power(3)
+    similar = largest_products(probes.tokens + batch.profiles, graph.open_postings, CONDITIONING_ITEMS).power(3)
     items = normalised(batch.clicked) + normalised(similar) + 0.2 * (normalised(probes.found) + normalised(matching))
     return {"mcrbm": evidence.mcrbm.probabilities(batch.typed, items)}
 

@@ -1,6 +1,5 @@
 """Learning the fusion's ranker from a lesson, and scoring algorithms on the lesson's validation slice."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +9,7 @@ from recommenders.queries import fusion
 from recommenders.queries.algorithms import ALGORITHMS
 from recommenders.queries.lesson import Lesson
 from recommenders.queries.matrices import lengths
-from recommenders.queries.signals import FAMILIES, Evidence, Signals
+from recommenders.queries.signals import Evidence, Signals
 from recommenders.queries.trees import Trees
 
 #: A lesson gives this many queries at most, and no further lesson is needed once there are `ENOUGH_CASES`.
@@ -33,7 +32,6 @@ RANKER = {
 class Examples:
     """The candidates of the lessons' queries, and which of them proved related."""
 
-    families: Collection[str] = tuple(FAMILIES)
     tables: list[Signals] = field(default_factory=list)
     labels: list[np.ndarray] = field(default_factory=list)
 
@@ -45,7 +43,7 @@ class Examples:
         """`evidence` comes from the lesson's known clicks alone."""
         numbers, related = lesson.cases(lesson.answers, MOST_CASES)
         for part in evidence.graph.parts(len(numbers)):
-            candidates = fusion.candidates(evidence, evidence.graph.logged_batch(numbers[part]), families=self.families)
+            candidates = fusion.candidates(evidence, evidence.graph.logged_batch(numbers[part]))
             self.tables.append(candidates.features)
             self.labels.append(np.take_along_axis(related[part].toarray(), candidates.numbers, 1))
 

@@ -61,7 +61,7 @@ class Scales:
         return option
 
     def is_idle(self, option: Option) -> bool:
-        """Whether the option is a bare number, a loose end such as 之内, or a part of the query that finds little more."""
+        """Whether it is a bare number, a loose end such as 之内, or a part of the query that finds little more."""
         part = all(word in self._folded for word in fold(option.key).split())
         scrap = not option.whole and (option.core.startswith("の") or bool(NUMBERING.fullmatch(option.key)))
         return not option.meaning and (scrap or (part and len(option.items) < 2 * len(self.found)))

@@ -13,7 +13,7 @@ from recommenders.training import TrainingError
 
 # A run of Japanese script, or a word in any other (with the vowel signs of Indic scripts and Thai).
 RUN = re.compile(rf"[{JAPANESE}]+|(?:[^\W_{JAPANESE}]|[\u0900-\u0e4e])+")
-PARTICLE = re.compile("[ぁ-ゖノヶ之]")
+PARTICLE = re.compile("[ぁ-ゖノヶ之]|[之の][内図]")
 
 
 class Tokenizer:
