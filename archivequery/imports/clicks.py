@@ -65,7 +65,7 @@ def stage_log(archive: Archive, source: Import, path: Path, rules: LogRules, run
 def stage_counts(archive: Archive, source: Import, table: Table, run: Run, report: Report) -> None:
     refuse_keyword_totals(table)
     frames, first_problem = [pl.DataFrame(schema=COUNTS_SCHEMA)], ""
-    for chunk in chunks(table.read(_count_row)):
+    for chunk in chunks(table.read(lambda row: _count_row(row, "count" in table.mapping, report))):
         for skipped in (row for row in chunk if isinstance(row, Skipped)):
             report.note(Outcome.SKIPPED, skipped.row, skipped.reason)
             first_problem = first_problem or _("Row %(row)d: %(why)s") % {"row": skipped.row, "why": skipped.reason}
@@ -106,13 +106,16 @@ def counted_tables(tables: Sequence[Import]) -> list[Import]:
     return counted
 
 
-def _count_row(row: Row) -> tuple[str, str, int]:
+def _count_row(row: Row, has_counts: bool, report: Report) -> tuple[str, str, int]:
     query = key(row["query"])
     if not query:
         raise CellError(_("The row has no query."))
     if not is_usable(query):
         raise CellError(_("A query is readable text of at most %d characters.") % MAX_TEXT_LENGTH)
-    return query, identifier_in(row["item_id"]), parse_count(row["count"])
+    identifier = identifier_in(row["item_id"])
+    if has_counts and not row["count"]:
+        report.note(Outcome.WARNING, row.number, _("The count is blank, so the row is one click."))
+    return query, identifier, parse_count(row["count"])
 
 
 def _save(archive: Archive, source: Import, frame: pl.DataFrame) -> None:

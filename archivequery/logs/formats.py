@@ -33,7 +33,8 @@ PRIVATE_ADDRESS = r"^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2[0-9]|3[01])\.|::1
 
 _REQUEST = rf'\[(?P<time>[^\]]+)\] "(?P<request>{QUOTED})" (?P<status>[0-9]+|-) [^ ]+'
 _IP = r"[0-9]+(?:\.[0-9]+){3}|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*"
-_HEADERS = rf' "(?P<referrer>{QUOTED})" "(?P<agent>{QUOTED})"(?: "(?P<forwarded>[0-9a-fA-F.:]+)[",])?'
+# What follows the agent may be X-Forwarded-For, as in nginx's usual format.
+_HEADERS = rf' "(?P<referrer>{QUOTED})" "(?P<agent>{QUOTED})"(?P<forwarded>.*)'
 # After a virtual host or a syslog prefix, and before a list of proxies or a user name with spaces.
 _ANY_CLIENT = rf"(?:^|\s)(?P<address>{_IP})(?:, [^ ]+)* - [^\[]*"
 _HOST_AND_CLIENT = r"^(?:[^ ]+ )?(?P<address>[^ ]+) [^ ]+ [^ ]+ "
@@ -73,7 +74,7 @@ def _requests(fields: pl.DataFrame, time_formats: tuple[str, ...]) -> pl.DataFra
     path_and_args = pl.col("path") + "?" + pl.col("args").str.strip_prefix("?").fill_null("")
     # Behind a proxy every line has the proxy's address, and all its visitors together would look like a burst.
     behind_proxy = pl.col("address").str.contains(PRIVATE_ADDRESS).fill_null(True)
-    forwarded = pl.when(behind_proxy).then(pl.col("forwarded").str.extract(f"^(?:{_IP})", 0))
+    forwarded = pl.when(behind_proxy).then(pl.col("forwarded").str.extract(f'^(?: ")?({_IP})(?:[", ]|$)'))
     return (
         fields.lazy()
         .select(
@@ -81,7 +82,7 @@ def _requests(fields: pl.DataFrame, time_formats: tuple[str, ...]) -> pl.DataFra
             "line",
             "referrer",
             "agent",
-            address=pl.coalesce(forwarded, "address") if fields["forwarded"].count() else "address",
+            address=pl.coalesce(forwarded, "address") if fields["forwarded"].str.len_bytes().max() else "address",
             time=_milliseconds(fields["time"], time_formats),
             method=pl.coalesce("method", request.field("field_0")),
             url=pl.coalesce("url", path_and_args, target),
@@ -95,7 +96,9 @@ def _requests(fields: pl.DataFrame, time_formats: tuple[str, ...]) -> pl.DataFra
 def _milliseconds(times: pl.Series, formats: tuple[str, ...]) -> pl.Series:
     parsed = pl.repeat(None, len(times), dtype=pl.Int64, eager=True)
     for time_format in formats:
-        parsed = parsed.fill_null(times.str.to_datetime(time_format, strict=False, time_unit="ms").dt.epoch("ms"))
+        parsed = parsed.fill_null(
+            times.str.to_datetime(time_format, strict=False, time_unit="ms", cache=False).dt.epoch("ms")
+        )
         if not parsed.has_nulls():
             return parsed
     # Since 1970, in seconds or a finer unit: the first 13 digits are milliseconds from 2001 to 2286.

@@ -31,7 +31,7 @@ MAX_DEPTH = 3
 
 def parse_json_lines(lines: pl.DataFrame) -> pl.DataFrame:
     """`lines` with a text column for each field, null where a line lacks it or is not JSON."""
-    rows = [_fields(line) for line in lines["line"]]
+    rows = [_fields(line) for line in lines["line"].str.strip_suffix(",")]
     fields = pl.DataFrame(rows, schema=dict.fromkeys(NAMES, pl.String), orient="row")
     # Apache's usual JSON format puts the bare path under "request"; others put the parameters in "uri" as well.
     bare = pl.col("request").str.starts_with("/")

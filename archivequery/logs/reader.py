@@ -39,10 +39,11 @@ def read_blocks(stream: io.BufferedReader, size: int = BLOCK_BYTES) -> Iterator[
     first_number = 1
     for block in _whole_lines(stream, size):
         # The newline keeps polars from taking a block for compressed data.
+        block = b"\n" + block
         try:
-            lines = pl.read_lines(b"\n" + block, name="line")
+            lines = pl.read_lines(block, name="line")
         except pl.exceptions.ComputeError:  # invalid bytes become \xNN, as a server would have written them
-            lines = pl.read_lines(b"\n" + block.decode(errors="backslashreplace").encode(), name="line")
+            lines = pl.read_lines(block.decode(errors="backslashreplace").encode(), name="line")
         lines = lines.slice(1).with_row_index("number", first_number)
         first_number += len(lines)
         # Rotating a log by truncation leaves NUL bytes before the next line.

@@ -16,6 +16,11 @@ def test_rows_of_one_pair_add_up_and_bad_rows_are_listed(archive, load):
     assert sorted(source.notes.filter(outcome="skipped").values_list("row", flat=True)) == [4, 5, 6]
 
 
+def test_a_blank_count_is_one_click_with_a_warning(archive, load):
+    assert load("counts", HEADER + "a,1,\n").notes.get().row == 2
+    assert stored_clicks(archive) == {("a", "1"): 1}
+
+
 def test_a_table_replaces_its_earlier_upload_until_it_is_withdrawn(archive, load, run_jobs):
     load("counts", HEADER + "a,1,2\nb,1,1\n", "clicks.csv")
     load("counts", HEADER + "a,1,10\n", "other.csv")
