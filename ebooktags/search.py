@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
 from django.db import connection
-from django.db.models import F, Func, Q, QuerySet
+from django.db.models import F, Func, QuerySet
 from django.db.models.expressions import RawSQL
-from django.db.models.lookups import In
+from django.db.models.lookups import Exact, In, IsNull, Lookup
 from django.utils.translation import gettext as _
 
 from ebooktags.formats.identifiers import isbn_or_none
@@ -19,6 +19,8 @@ from workbench.errors import UserError
 FEW = 3000
 MAX_WORDS = 12
 NOBODY = "none"
+
+Ids = tuple[str, tuple[Any, ...]]  # A query for book ids, and its parameters.
 
 
 @dataclass(frozen=True)
@@ -42,17 +44,22 @@ class BookFilter:
 
     def books(self) -> QuerySet[Book]:
         """The matching books, fewest tags first."""
-        exact = {name: value for name in ("publisher", "language", "status") if (value := getattr(self, name))}
-        books = Book.objects.filter(**exact)
-        if self.assignee:
-            books = books.filter(assignee=None if self.assignee == NOBODY else _number(self.assignee))
-        if self.category:
-            books = books.filter(_among(*_ids(BookCategory.objects.filter(name=self.category))))
-        if self.tag:
-            books = books.filter(_among(*_ids(BookTag.objects.filter(tag=_number(self.tag)))))
-        if self.q:
-            books = books.filter(_matching(self.q))
-        return books.order_by("tag_count", "pk")
+        matches = [
+            *([_ids(BookCategory.objects.filter(name=self.category))] if self.category else []),
+            *([_ids(BookTag.objects.filter(tag=_number(self.tag)))] if self.tag else []),
+            *([_matching(self.q)] if self.q else []),
+        ]
+        few = [_are_few(*ids) for ids in matches]
+        conditions: list[Lookup[Any]] = [
+            In(_column("pk", indexed=short), RawSQL(*ids)) for ids, short in zip(matches, few, strict=True)
+        ]
+        for name in ("publisher", "language", "status", "assignee"):
+            column, value = _column(name, indexed=not any(few)), getattr(self, name)
+            if value and name == "assignee":
+                conditions.append(IsNull(column, True) if value == NOBODY else Exact(column, _number(value)))
+            elif value:
+                conditions.append(Exact(column, value))
+        return Book.objects.filter(*conditions).order_by("tag_count", "pk")
 
 
 def facet_values(kind: str, limit: int = 200, containing: str = "") -> list[str]:
@@ -81,16 +88,16 @@ def _number(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 18 else -1
 
 
-def _ids(rows: QuerySet[Any]) -> tuple[str, tuple[Any, ...]]:
+def _ids(rows: QuerySet[Any]) -> Ids:
     return rows.values("book").query.sql_with_params()
 
 
-def _matching(text: str) -> Q:
-    """Books with this identifier, or with all these words; the last one may be unfinished."""
+def _matching(text: str) -> Ids:
+    """The books with this identifier, or with all these words; the last one may be unfinished."""
     known = _ids(identified_by(text))
     words = search_words(text)[:MAX_WORDS]
     if not words:
-        return _among(*known)
+        return known
     unfinished = len(words[-1]) > 2 or not words[-1].isascii()
     if connection.vendor == "sqlite":
         sql = "SELECT rowid FROM ebooktags_book_search WHERE ebooktags_book_search MATCH %s"
@@ -98,15 +105,17 @@ def _matching(text: str) -> Q:
     else:
         sql = "SELECT id FROM ebooktags_book WHERE to_tsvector('simple', search_text) @@ to_tsquery('simple', %s)"
         query = " & ".join(f"'{word}'" for word in words) + ":*" * unfinished
-    return _among(f"{sql} UNION ALL {known[0]}", (query, *known[1]))
+    return f"{sql} UNION ALL {known[0]}", (query, *known[1])
 
 
-def _among(sql: str, params: tuple[Any, ...]) -> Q:
-    """Books whose ids a query gives."""
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT COUNT(*) FROM ({sql} LIMIT {FEW + 1})", params)
-            if cursor.fetchone()[0] > FEW:
-                # SQLite cannot guess the size of a subquery. The plus sign keeps it from looking up every id.
-                return Q(In(Func(F("pk"), template="+%(expressions)s"), RawSQL(sql, params)))
-    return Q(pk__in=RawSQL(sql, params))
+def _are_few(sql: str, params: tuple[Any, ...]) -> bool:
+    if connection.vendor != "sqlite":
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT COUNT(*) FROM ({sql} LIMIT {FEW + 1})", params)
+        return bool(cursor.fetchone()[0] <= FEW)
+
+
+def _column(name: str, indexed: bool) -> F | Func:
+    """SQLite cannot guess the size of a subquery, so it is told which index not to use: that is its plus sign."""
+    return F(name) if indexed or connection.vendor != "sqlite" else Func(F(name), template="+%(expressions)s")

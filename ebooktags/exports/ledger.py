@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from more_itertools import chunked
 
@@ -55,7 +56,7 @@ class Ledger:
 
     def save(self) -> None:
         """Safe to repeat, as a job that died is run again."""
-        tables = [
+        tables: list[tuple[Any, list[str], Sequence[tuple[Any, ...]]]] = [
             (ExportedBook, ["digest"], self._digests),
             (ExportNote, ["kind", "message", "added", "removed", "age"], self._notes),
         ]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import reduce
+from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -22,7 +23,9 @@ Stored = tuple[bytes, date | None]  # A packed product, and when it was sent.
 
 
 def _stored_products(books: list[int]) -> dict[int, list[Stored]]:
-    imports, packed, stored = published_imports(), {}, defaultdict(list)
+    imports = published_imports()
+    packed: dict[int, Any] = {}
+    stored: dict[int, list[Stored]] = defaultdict(list)
     for pk, book, brought_by, repeats, product, sent in statements_of(books).values_list(
         "pk", "book", "brought_by", "repeats", "product", "sent"
     ):

@@ -13,7 +13,7 @@ from workbench.accounts.roles import SignedInRequest, for_admins
 from workbench.forms import posted, shows_form
 
 
-class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
+class ProfileForm(forms.ModelForm):
     class Meta:
         model = RetailerProfile
         fields = ["name", "slug", "boxes", "size", "unit", "separator", "repeat_words"]

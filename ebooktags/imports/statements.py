@@ -145,7 +145,7 @@ def add_up(statements: Iterable[Heard], by_hand: bool = False) -> Account | None
         if said.get("tags") or ("tags" in said and tagged_in_onix):
             origins = said.get("origins", {})
             # Two rows of one table complete each other, where a later ONIX record replaces an earlier one.
-            earlier = account.tags if tagged_by == brought_by and not is_onix else {}
+            earlier: dict[str, str] = account.tags if tagged_by == brought_by and not is_onix else {}
             account.tags = earlier | {tag: origins.get(tag, IMPORTED) for tag in said["tags"]}
             tagged_by, tagged_in_onix = brought_by, is_onix
     return account

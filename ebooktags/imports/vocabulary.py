@@ -44,7 +44,7 @@ class Vocabulary:
 
 
 def _look_up(keys: Iterable[str]) -> dict[str, int | None]:
-    found = {}
+    found: dict[str, int | None] = {}
     for some in chunked(keys, KEYS_PER_QUERY):
         rows = Tag.objects.filter(key__in=some).values_list(
             "key", "pk", "blocked", "merged_into", "merged_into__blocked"
