@@ -88,8 +88,8 @@ class TagLearner(Learner["TagModel"]):
         return Trained(model.save, model.metrics, model.validation)
 
     def load(self, folder: Path) -> "TagModel":
+        from recommenders.storage import UnreadableModel
         from recommenders.tags.model import TagModel
-        from recommenders.tags.storage import UnreadableModel
 
         try:
             return TagModel.load(folder)

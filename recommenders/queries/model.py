@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from recommenders import storage
 from recommenders.queries.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from recommenders.queries.catalogue import Catalogue
 from recommenders.queries.graph import ClickGraph
@@ -22,7 +23,6 @@ from recommenders.queries.suggestions import SuggestionList
 from recommenders.queries.trees import Trees
 from recommenders.queries.verdicts import Verdicts
 from recommenders.queries.vocabulary import Vocabulary
-from recommenders.tags import storage
 from recommenders.text.keys import key
 from recommenders.text.substrings import SubstringIndex
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from recommenders.tags import paper
-from recommenders.tags.batch import Batch
+from recommenders.tags.learned.ranking import LearnedRanking
 from recommenders.tags.ranking import Ranking, Request
+from recommenders.tags.shelves.batch import Batch
 
 if TYPE_CHECKING:
     from recommenders.tags.model import TagModel
@@ -82,7 +83,10 @@ _DESCRIPTION, _TITLE = _similar_by("description"), _similar_by("title")
 
 ALGORITHMS: dict[str, Algorithm] = {
     "ranker": Algorithm(
-        "Learned ranker", "learned", lambda model, batch, request: model.ranker.rank(batch, request), calibrated=True
+        "Learned ranker",
+        "learned",
+        lambda model, batch, request: LearnedRanking(model.ranker, batch, request.readers),
+        calibrated=True,
     ),
     **_OVERALL,
     **_AUTHOR,

@@ -41,6 +41,11 @@ class Book:
             return self.tags
         return tuple(tag for tag in self.tags if tag not in self.unreviewed_tags)
 
+    @property
+    def has_terms(self) -> bool:
+        """Whether a person has described it, in either vocabulary."""
+        return bool(self.chosen_tags or self.search_terms or self.review_keywords)
+
     def undecided(self) -> "Book":
         """The book before anybody tagged it or rejected a suggestion."""
         return replace(self, tags=(), rejected_tags=(), unreviewed_tags=())
@@ -54,7 +59,7 @@ class Settings:
     #: How many similar books the paper's similarity algorithms draw on.
     neighbours: int = 20
     #: The ranker learns its weights from at most this many books. Every book serves as evidence.
-    training_books: int = 6000
+    training_books: int = 12_000
     #: At most this many books of the validation slice are scored.
     validation_books: int = 800
     epochs: int = 4

@@ -5,13 +5,15 @@ from functools import lru_cache
 
 from recommenders.tags.books import Book
 from recommenders.tags.rules import RetailerRules
-from recommenders.tags.suggestions import Suggestion
+from recommenders.tags.shelves.reading import main_title
+from recommenders.tags.suggestions import Source, Suggestion
 from recommenders.text.keys import key
-from recommenders.text.variants import signatures
+from recommenders.text.variants import plain_words, signatures
 
 #: A clean list leaves out what is less likely than this, once it has a few suggestions.
 _LEAST_SCORE, _FEW = 0.01, 5
 
+_ARTICLES = frozenset({"a", "an", "the", "by", "der", "die", "das", "ein", "eine", "von", "le", "la", "les"})
 _signatures = lru_cache(maxsize=50_000)(signatures)
 
 
@@ -35,9 +37,18 @@ def clean_list(
         if offered >= limit or (offered >= _FEW and suggestion.score < _LEAST_SCORE):
             break
         forms = _signatures(suggestion.tag, language)
-        if taken.isdisjoint(forms):
+        if taken.isdisjoint(forms) and not _only_finds_the_book(suggestion, book):
             objection = rules.objection(book, suggestion.tag)
             chosen.append(suggestion._replace(objection=objection))
             offered += objection is None
         taken |= forms
     return chosen
+
+
+def _only_finds_the_book(suggestion: Suggestion, book: Book) -> bool:
+    """Readers often search for a book's title or author, which shops index anyway."""
+    if suggestion.source is not Source.READERS:
+        return False
+    words = set(plain_words(suggestion.tag)) - _ARTICLES
+    names = [set(plain_words(name)) - _ARTICLES for name in (main_title(book), *book.authors)]
+    return words <= set().union(*names) and any(name and name <= words for name in names)

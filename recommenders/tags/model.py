@@ -7,24 +7,25 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from recommenders.tags import storage
+from recommenders import storage
 from recommenders.tags.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, rank
-from recommenders.tags.batch import Batch
 from recommenders.tags.books import Book, Settings
 from recommenders.tags.cleaning import clean_list, undecided
-from recommenders.tags.groups import Groups
-from recommenders.tags.library import Library
-from recommenders.tags.network import Network
-from recommenders.tags.ranker import Ranker
+from recommenders.tags.learned.network import Network
+from recommenders.tags.learned.ranker import Ranker
 from recommenders.tags.ranking import Request
 from recommenders.tags.rules import RetailerRules
-from recommenders.tags.shelf import Shelf
+from recommenders.tags.shelves.batch import Batch
+from recommenders.tags.shelves.groups import Counts, Members, Usage
+from recommenders.tags.shelves.library import Library
+from recommenders.tags.shelves.regression import Regression
+from recommenders.tags.shelves.shelf import Shelf
+from recommenders.tags.shelves.terms import TermFinder, Terms
 from recommenders.tags.suggestions import Objection, Suggestion
-from recommenders.tags.terms import TermFinder, Terms
 from recommenders.text.words import Analyser
 
 #: Raise it whenever a stored array or the ranker's signals change.
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass
@@ -67,7 +68,7 @@ class TagModel:
         if not 0 <= readers <= 1 or limit < 0:
             raise ValueError("readers must be between 0 and 1, and limit must not be negative.")
 
-        def for_batch(positions: list[int], batch: Batch) -> list[tuple[int, list[Suggestion]]]:
+        def for_batch(batch: Batch) -> list[tuple[int, list[Suggestion]]]:
             decided = max(len(book.tags) + len(book.rejected_tags) for book in batch.books)
             spare = limit + 30 if clean or blocked else 1
             ranking = rank(algorithm, self, batch, Request(limit + decided + spare, readers))
@@ -86,10 +87,10 @@ class TagModel:
                     for of_book in zip(lists, found, strict=True)
                 ]
             batch.rankings.clear()  # they point back at the batch, and should not wait for the cycle collector
-            return list(zip(positions, lists, strict=True))
+            return list(zip(map(id, batch.books), lists, strict=True))
 
-        by_position = dict(pair for pairs in self.library.map(for_batch, books) for pair in pairs)
-        return [by_position[position] for position in range(len(books))]
+        by_book = dict(pair for pairs in self.library.map(for_batch, books) for pair in pairs)
+        return [list(by_book[id(book)]) for book in books]
 
     def objection(self, book: Book, tag: str) -> Objection | None:
         """Why retailers would refuse any tag, suggested or typed, on this book."""
@@ -105,5 +106,19 @@ class TagModel:
     @classmethod
     def load(cls, folder: Path | str) -> "TagModel":
         """Raises `storage.UnreadableModel`. The arrays stay on disk, so the files must not be rewritten in place."""
-        parts = (cls, Settings, Library, Shelf, Analyser, Terms, TermFinder, Groups, Ranker, Network)
+        parts = (
+            cls,
+            Settings,
+            Library,
+            Shelf,
+            Analyser,
+            Terms,
+            TermFinder,
+            Counts,
+            Members,
+            Usage,
+            Regression,
+            Ranker,
+            Network,
+        )
         return storage.load(Path(folder), FORMAT, parts)

@@ -7,10 +7,10 @@ from itertools import chain, zip_longest
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.tags import sparse
-from recommenders.tags.batch import Batch
-from recommenders.tags.neighbours import Neighbours
-from recommenders.tags.reasons import group_name, similar_books_reason
+from recommenders import sparse
+from recommenders.tags.learned.reasons import group_name, similar_books_reason
+from recommenders.tags.shelves.batch import Batch
+from recommenders.tags.shelves.neighbours import Neighbours
 from recommenders.tags.suggestions import Reason, ReasonKind, Source, Suggestion
 from recommenders.text.keys import key
 
@@ -90,19 +90,19 @@ def most_popular_in_group(batch: Batch, use: str, kind: str, depth: int) -> Term
     """The most used terms on the other books that share an author, or a category."""
     shelf = batch.shelf
     uses = shelf.uses[use]
-    peers = batch.memberships(kind).matrix @ shelf.groups[kind].members
+    peers = batch.memberships(kind).matrix @ shelf.members[kind].books
     holds = np.diff(uses.indptr) > 0
     peers = sparse.with_values(peers, holds[peers.indices] & (peers.indices != batch.own[sparse.row_numbers(peers)]))
 
+    counts = peers @ sparse.with_values(uses, 1)
+
     def reason(row: int, term: int) -> Reason:
         books = sparse.columns_of(peers, row)
-        count = np.isin(sparse.columns_of(shelf.label_postings, term), books).nonzero()[0]
-        having = uses[sparse.columns_of(shelf.label_postings, term)[count]].indices == term
         return Reason(
-            ReasonKind(kind), int(having.sum()), len(books), "; ".join(group_name(batch.books[row], kind).values())
+            ReasonKind(kind), int(counts[row, term]), len(books), "; ".join(group_name(batch.books[row], kind).values())
         )
 
-    return _single(batch, peers @ uses, depth, use, reason)
+    return _single(batch, peers @ uses if use == "search" else counts, depth, use, reason)
 
 
 def most_similar(batch: Batch, use: str, field: str, neighbours: int, depth: int) -> TermRanking:

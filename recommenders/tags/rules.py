@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommenders.tags import sparse
+from recommenders import sparse
 from recommenders.tags.books import Book
-from recommenders.tags.reading import FACETS, facet_codes, series_of
-from recommenders.tags.shelf import Shelf
+from recommenders.tags.shelves.reading import FACETS, facet_codes, series_of
+from recommenders.tags.shelves.shelf import Shelf
 from recommenders.tags.suggestions import Objection, ObjectionKind
 from recommenders.text.keys import key
 from recommenders.text.variants import plain_words
@@ -21,17 +21,24 @@ _WORDING = {
         | number[ ]one | most[ ]popular | best[ ](?:of[ ](?:\d{4}|the[ ]year)|books?|novels?|reads?|ever)
         | best[ ].+[ ]ever | meistverkauft\w* | verkaufsschlager | bestenliste | beste[rsn]?[ ](?:buch|bücher|roman\w*)
         | meilleures?[ ]ventes? | más[ ]vendidos? | più[ ]vendut[oi]""",
-    # Free is a promotion on its own or beside a word for books, but not in free will or gluten free.
+    # Free is a promotion on its own or beside a word for READING matter, but not in free will or gluten free.
     ObjectionKind.PROMOTION: r"""
         ^(?:free|cheap|sale|deals?|discount|bargains?|gratuit|günstig|reduziert|angebot)$ | freebies? | giveaways?
-        | (?:free|cheap|bargain|discount(?:ed)?)[ ](?:[\w-]+[ ]){0,2}(?:e-?)?(?:books?|reads?|novels?|downloads?|kindle)
-        | ^(?:e-?)?books?[ ]free | (?:kindle|for)[ ]free$ | on[ ]sale | special[ ]offer | limited[ ]time | available[ ]now
+        | (?:^free|cheap|bargain|discounted)[ ](?!will|trade|market|speech|range|verse)(?:[\w-]+[ ]){0,2}(?:READING)
+        | (?:READING)[ ]free$ | (?:kindle|for)[ ]free$ | on[ ]sale | special[ ]offer | limited[ ]time | available[ ]now
         | buy[ ]now | daily[ ]deals? | \d+[ ]?%[ ](?:off|rabatt) | (?:0[.,])?99[ ]?(?:cents?|c|p) | gratis\w*
         | kostenlos\w* | sonderangebot\w* | preisaktion\w* | schnäppchen""",
     ObjectionKind.RETAILER_PROGRAMME: r"""
         kindle\w* | kdp | prime[ ]reading | amazon[ ](?:prime|first[ ]reads) | audible | kobo[ ]plus | tolino | ^ku$""",
 }
-_PATTERNS = {kind: re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.VERBOSE) for kind, pattern in _WORDING.items()}
+_READING = r"""
+    (?:e-?|audio|cook)?books? | reads? | novels? | downloads? | kindle | pdf | epub | classics? | romances? | thrillers?
+    | myster(?:y|ies) | fiction | fantasy | stories | horror | erotica | poetry | comics? | manga | westerns? | sci[ -]?fi
+    | crime | biograph(?:y|ies) | krimis?"""
+_PATTERNS = {
+    kind: re.compile(rf"(?<!\w)(?:{pattern.replace('READING', _READING)})(?!\w)", re.VERBOSE)
+    for kind, pattern in _WORDING.items()
+}
 _LONGEST_NAME = 4
 
 
@@ -72,12 +79,12 @@ class RetailerRules:
         for kind, name, written in dict.fromkeys(wanted):
             code = facet_codes(kind, [name])
             for shelf in self._shelves:
-                if (group := int(sparse.find(shelf.groups[kind].codes, code)[0])) < 0:
+                if (group := int(sparse.find(shelf.members[kind].codes, code)[0])) < 0:
                     continue
-                authors = shelf.groups["author"]
-                books = sparse.columns_of(shelf.groups[kind].members, group)
+                authors = shelf.members["author"]
+                books = sparse.columns_of(shelf.members[kind].books, group)
                 owners = np.array([group]) if kind == "author" else np.unique(authors.of_book[books].indices)
-                if _is_a_name(shelf, kind, tag, np.union1d(books, authors.members[owners].indices), len(books)):
+                if _is_a_name(shelf, kind, tag, np.union1d(books, authors.books[owners].indices), len(books)):
                     objection = ObjectionKind.OTHER_TITLE if kind == "title" else ObjectionKind.OTHER_AUTHOR
                     shown = tag if written == whole else written.title()
                     names.append(_Name(Objection(objection, shown), frozenset(authors.codes[owners].tolist())))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommenders.text.stopwords import FILLER_WORDS
+from recommenders.text.stopwords import FILLER_WORDS, VAGUE_WORDS
 from recommenders.text.words import Words
 
 LONGEST_PHRASE = 3
@@ -43,7 +43,8 @@ def find_phrases(words: Words, document_of_text: np.ndarray) -> Phrases:
 
     starts = np.flatnonzero(usable)
     code = words.stem[starts]
-    found = [(starts, code, np.ones(len(starts), np.int64))]
+    alone = ~np.fromiter(map(VAGUE_WORDS.__contains__, words.folded), bool)[words.word[starts]]
+    found = [(starts[alone], code[alone], np.ones(alone.sum(), np.int64))]
     for extra in range(1, LONGEST_PHRASE):
         goes_on = continues[starts + extra - 1]
         starts = starts[goes_on]

@@ -51,13 +51,17 @@ _FILLER = {
         describes edition enjoy enjoyed find finds first get gets give gives go goes good got great highly include
         includes including just know like liked loved made make makes must new novel offers page pages part presents
         provides read reader readers reading really recommend recommended second see series set shows soon stars
-        story take takes tell tells text thing things think three time two use used using volume want wants way ways
-        written wrote year years""",
+        story take takes tell tells text thing things think three two use used using volume want wants
+        written wrote""",
     "de": """auflage ausgabe autor autoren autorin autorinnen band beiträge bietet buch buches bücher drei einfach
         empfehlen erste ersten erzählt finde findet gefallen geht gelesen geschrieben gut gute guten gutes herausgeber
         inhalt jahr jahre jahren kapitel kommt lesen leser leserinnen machen macht mal neue neuen neuer neues roman
         seite seiten steht stellt sterne teil toll verlag vorliegende werk wirklich zeigt zwei""",
 }
 
+#: Words that make a key phrase with others (time travel), but not alone.
+VAGUE_WORDS = frozenset(
+    {"day", "life", "man", "people", "time", "times", "way", "ways", "work", "world", "year", "years", "zeit"}
+)
 STOP_WORDS = {language: frozenset(words.casefold().split()) for language, words in _FUNCTION_WORDS.items()}
 FILLER_WORDS = {language: frozenset(words.casefold().split()) for language, words in _FILLER.items()}

@@ -15,6 +15,7 @@ from itertools import chain, count
 import numpy as np
 import Stemmer
 
+from recommenders.sparse import ranges
 from recommenders.text.compounds import COMPOUNDING_LANGUAGES, SHORTEST_PART, split_compound
 from recommenders.text.keys import key
 from recommenders.text.stopwords import STOP_WORDS
@@ -32,11 +33,6 @@ def codes(strings: Iterable[str]) -> np.ndarray:
         spread *= np.uint64(multiplier)
         spread ^= spread >> np.uint64(32)
     return spread
-
-
-def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The concatenation of `range(start, start + length)` for each pair."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
 
 
 @dataclass

@@ -10,7 +10,7 @@ from recommenders.queries.model import QueryModel
 from recommenders.queries.settings import QuerySettings
 from recommenders.queries.snapshot import Item, Snapshot
 from recommenders.queries.training import train
-from recommenders.tags.storage import UnreadableModel
+from recommenders.storage import UnreadableModel
 
 ODD_QUERIES = ["", " ", "\0", "((", "\ud800", "東" * 10_000, "a b " * 500]
 

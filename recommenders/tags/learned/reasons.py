@@ -6,11 +6,20 @@ from functools import cache, partial
 
 import numpy as np
 
-from recommenders.tags import sparse
+from recommenders import sparse
 from recommenders.tags.books import Book
-from recommenders.tags.evidence import Evidence
-from recommenders.tags.reading import AUTHORS, DESCRIPTION, FIELDS, SERIES, TITLE, facet_codes, name_key, series_of
-from recommenders.tags.shelf import Shelf
+from recommenders.tags.learned.evidence import Evidence
+from recommenders.tags.shelves.reading import (
+    AUTHORS,
+    DESCRIPTION,
+    FIELDS,
+    SERIES,
+    TITLE,
+    facet_codes,
+    name_key,
+    series_of,
+)
+from recommenders.tags.shelves.shelf import Shelf
 from recommenders.tags.suggestions import Reason, ReasonKind
 from recommenders.text.keys import key
 
@@ -85,7 +94,7 @@ class Witness:
         names = group_name(self.batch.books[row], kind)
         which = 0
         if len(names) > 1:
-            which = facet_codes(kind, names).tolist().index(self.shelf.groups[kind].codes[member.group[start + best]])
+            which = facet_codes(kind, names).tolist().index(self.shelf.members[kind].codes[member.group[start + best]])
         return Reason(kind, int(counts[best]), int(sizes[best]), list(names.values())[which])
 
     def _popular(self, row: int, place: int) -> Reason | None:

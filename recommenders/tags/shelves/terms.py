@@ -8,11 +8,10 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.tags import sparse
+from recommenders import sparse
 from recommenders.tags.books import Book
-from recommenders.tags.reading import FIELDS, Reading
+from recommenders.tags.shelves.reading import FIELDS, Reading
 from recommenders.text.keys import key, tidy
-from recommenders.text.words import ranges
 
 #: Each way in which a book can use terms, with how often it does.
 USES: dict[str, Callable[[Book], Mapping[str, int]]] = {
@@ -56,7 +55,8 @@ class Terms:
     def matrix(self, uses: Iterable[Mapping[str, int]]) -> csr_array:
         """books × terms. Unknown terms are dropped."""
         by_book = list(uses)
-        written = [term for use in by_book for term in use]
+        if not (written := [term for use in by_book for term in use]):
+            return sparse.empty((len(by_book), len(self)))
         numbers = {term: self.numbers.get(key(term), -1) for term in set(written)}
         terms = np.fromiter(map(numbers.__getitem__, written), np.int32)
         rows = np.repeat(np.arange(len(by_book)), [len(use) for use in by_book])
@@ -66,7 +66,7 @@ class Terms:
 
     def used_by(self, books: Sequence[Book], use: str) -> csr_array:
         counts = self.matrix(map(USES[use], books))
-        return counts if use == "search" else sparse.with_values(counts, 1)
+        return counts if use == "search" or not counts.nnz else sparse.with_values(counts, 1)
 
 
 def search_weights(counts: csr_array) -> csr_array:
@@ -122,4 +122,4 @@ class TermFinder:
         low = np.searchsorted(self.codes, distinct)
         matches = (np.searchsorted(self.codes, distinct, side="right") - low)[which]
         run = np.repeat(likely, matches)
-        return Mentions(first[run], length[run], self.terms[ranges(low[which], matches)])
+        return Mentions(first[run], length[run], self.terms[sparse.ranges(low[which], matches)])

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.tags import sparse
+from recommenders import sparse
 from recommenders.tags.books import Book
 from recommenders.text.keys import key
 from recommenders.text.variants import plain_words
@@ -16,7 +16,8 @@ from recommenders.text.words import Analyser, Words, codes
 
 #: The texts of one book, in the order in which they are read.
 TITLE, SERIES, AUTHORS, DESCRIPTION = FIELDS = range(4)
-_COMPOUND_PART_WEIGHT = 0.5
+#: Weights in a book's profile, where a word of the description is 1.
+_TITLE_WORD, _TITLE_PAIR, _COMPOUND_PART = 1.6, 1.3, 0.5
 _SERIES_IN_TITLE = re.compile(r"\(([^()#]{1,80}?),? (?:#|Book |Band |Vol\. |Volume )\d")
 _SUBTITLE = re.compile(r"[:(]| [-–] ")
 
@@ -30,6 +31,11 @@ def name_key(name: str) -> str:
 def series_of(book: Book) -> str:
     """Catalogues without a column for the series put it in the title: Red Dragon (Hannibal Lecter, #1)."""
     return book.series or (match[1] if (match := _SERIES_IN_TITLE.search(book.title)) else "")
+
+
+def main_title(book: Book) -> str:
+    """The title, less any subtitle or series that was typed into it."""
+    return _SUBTITLE.split(book.title)[0]
 
 
 def _surname(name: str) -> str:
@@ -58,7 +64,7 @@ FACETS: dict[str, Callable[[Book], Iterable[str]]] = {
 #: Groups that only the retailers' rules ask about.
 NAMES: dict[str, Callable[[Book], Iterable[str]]] = {
     "surname": lambda book: map(_surname, book.authors),
-    "title": lambda book: [" ".join(plain_words(name)) for name in (_SUBTITLE.split(book.title)[0], series_of(book))],
+    "title": lambda book: [" ".join(plain_words(name)) for name in (main_title(book), series_of(book))],
 }
 
 
@@ -114,7 +120,7 @@ class Reading:
         distinct, columns = np.unique(np.concatenate(every_code), return_inverse=True)
         shape = len(self.books), len(distinct)
         weight = np.ones(len(word), np.float32)
-        weight[len(words.stem) : stems] = _COMPOUND_PART_WEIGHT
+        weight[len(words.stem) : stems] = _COMPOUND_PART
 
         def counts(field: int, among: slice) -> csr_array:
             chosen = np.flatnonzero(self.field[word[among]] == field) + (among.start or 0)
@@ -125,26 +131,23 @@ class Reading:
             np.array([row for row, _, _ in labels]), columns[len(word) :], np.array([w for _, _, w in labels]), shape
         )
         profile = (
-            damped(description) + W["title"] * damped(title) + W["pair"] * counts(TITLE, slice(stems, None)) + others
+            damped(description) + _TITLE_WORD * damped(title) + _TITLE_PAIR * counts(TITLE, slice(stems, None)) + others
         )
         return Bags(distinct, title, description, profile)
 
 
-W = dict(title=1.5, pair=0.7, author=1.0, category=1.5, publisher=1.0, year=1.0, isbn=1.0)
-
-
 def _labels(book: Book) -> list[tuple[str, float]]:
     """What besides its text makes a book like another, with weights in which a word of the blurb is 1."""
-    labels = [(f"author:{name_key(name)}", W["author"] / len(book.authors) ** 0.5) for name in book.authors]
-    labels += [(f"category:{key(name)}", W["category"]) for name in book.categories]
+    labels = [(f"author:{name_key(name)}", 2 / len(book.authors) ** 0.5) for name in book.authors]
+    labels += [(f"category:{key(name)}", 2.5) for name in book.categories]
     if series := series_of(book):
         labels.append((f"series:{key(series)}", 1.0))
     if book.publisher:
-        labels.append((f"publisher:{key(book.publisher)}", W["publisher"]))
+        labels.append((f"publisher:{key(book.publisher)}", 1.5))
     if book.isbn:
-        labels.append((f"imprint:{book.isbn[:7]}", W["isbn"]))
+        labels.append((f"imprint:{book.isbn[:7]}", 1.5))
     if book.year:
-        labels += [(f"year:{book.year}", W["year"] * 0.6), (f"period:{_period(book)}", W["year"])]
+        labels += [(f"year:{book.year}", 0.9), (f"period:{_period(book)}", 1.5)]
     return labels
 
 

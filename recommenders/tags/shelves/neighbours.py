@@ -5,10 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.tags import sparse
-from recommenders.tags.batch import Batch
+from recommenders import sparse
+from recommenders.tags.shelves.batch import Batch
 
-P = dict(k=100, q=40, ridge=1.0, steps=4, fold=8192, tk=30)
+_BY_PROFILE, _BY_TITLE = 80, 30
+#: Common words cost the most to search for and say the least, so a search uses only this many.
+_WORDS_SEARCHED = 60
+_PENALTY, _STEPS = 0.6, 3
+_BLOCK = 8192
 
 
 @dataclass
@@ -22,18 +26,25 @@ class Neighbours:
         return sparse.from_padded(self.books, weights, labels.shape[0]) @ labels
 
 
-def similar_books(batch: Batch) -> tuple[Neighbours, np.ndarray]:
+def likeness_to_all(batch: Batch) -> np.ndarray:
+    """batch × shelf: roughly the cosine of the profiles, and 0 for a book with itself."""
+    telling = sparse.best_of_rows(batch.profiles, _WORDS_SEARCHED)
+    likeness = sparse.dense_product(telling, batch.shelf.postings["profile"])
+    stored = np.flatnonzero(batch.own >= 0)
+    likeness[stored, batch.own[stored]] = 0
+    return likeness
+
+
+def similar_books(batch: Batch, to_all: np.ndarray) -> tuple[Neighbours, np.ndarray]:
     """The closest books by profile, and their ridge weights.
 
     Ridge regression writes the book as a mix of its neighbours. Ten near copies of one book then share
     one vote, and a neighbour that alone covers a second topic gets its due.
     """
-    shelf = batch.shelf
-    telling = sparse.best_of_rows(batch.profiles, P["q"])  # common words cost the most to search and say the least
-    books, _ = sparse.nearest(telling, shelf.postings["profile"], batch.own, P["k"])
-    vectors = _side_by_side(sparse.take_rows(shelf.profiles, books.ravel()), P["k"])
-    queries = _side_by_side(batch.profiles, 1)
-    likeness = (vectors @ (queries.T @ np.ones(len(batch), np.float32))).reshape(books.shape)
+    books = sparse.best_of_dense(to_all, _BY_PROFILE)
+    vectors = _side_by_side(sparse.take_rows(batch.shelf.profiles, books.ravel()), _BY_PROFILE)
+    queries = _side_by_side(batch.profiles, 1).T @ np.ones(len(batch), np.float32)
+    likeness = (vectors @ queries).reshape(books.shape)
     weights = _solve_ridge(vectors, likeness)
     order = np.argsort(np.where(books >= 0, -likeness, 1), axis=1, kind="stable")
     books, likeness, weights = (np.take_along_axis(array, order, 1) for array in (books, likeness, weights))
@@ -45,12 +56,11 @@ def _side_by_side(vectors: csr_array, rows_per_book: int) -> csr_array:
 
     Words share the few columns of a block, with random signs so that the errors cancel.
     """
-    fold = P["fold"]
     books = vectors.shape[0] // rows_per_book
-    block = np.repeat(np.arange(books, dtype=np.int32) * fold, np.diff(vectors.indptr[::rows_per_book]))
-    sign = 1 - (vectors.indices & fold).astype(np.float32) * np.float32(2 / fold)
-    columns = (vectors.indices & (fold - 1)) + block
-    return csr_array((vectors.data * sign, columns, vectors.indptr), shape=(vectors.shape[0], books * fold))
+    block = np.repeat(np.arange(books, dtype=np.int32) * _BLOCK, np.diff(vectors.indptr[::rows_per_book]))
+    sign = 1 - (vectors.indices & _BLOCK).astype(np.float32) * np.float32(2 / _BLOCK)
+    columns = (vectors.indices & (_BLOCK - 1)) + block
+    return csr_array((vectors.data * sign, columns, vectors.indptr), shape=(vectors.shape[0], books * _BLOCK))
 
 
 def _solve_ridge(vectors: csr_array, likeness: np.ndarray) -> np.ndarray:
@@ -58,8 +68,8 @@ def _solve_ridge(vectors: csr_array, likeness: np.ndarray) -> np.ndarray:
     transposed = vectors.T
     weights, residual, direction = np.zeros_like(likeness), likeness.copy(), likeness.copy()
     error = (residual**2).sum(1, keepdims=True)
-    for _ in range(P["steps"]):
-        image = (vectors @ (transposed @ direction.ravel())).reshape(direction.shape) + P["ridge"] * direction
+    for _ in range(_STEPS):
+        image = (vectors @ (transposed @ direction.ravel())).reshape(direction.shape) + _PENALTY * direction
         step = error / ((direction * image).sum(1, keepdims=True) + 1e-20)
         weights += step * direction
         residual -= step * image
@@ -69,4 +79,4 @@ def _solve_ridge(vectors: csr_array, likeness: np.ndarray) -> np.ndarray:
 
 
 def similar_titles(batch: Batch) -> Neighbours:
-    return Neighbours(*sparse.nearest(batch.tf_idf("title"), batch.shelf.postings["title"], batch.own, P["tk"]))
+    return Neighbours(*sparse.nearest(batch.tf_idf("title"), batch.shelf.postings["title"], batch.own, _BY_TITLE))

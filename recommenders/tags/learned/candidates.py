@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.tags import sparse
-from recommenders.tags.batch import Batch
-from recommenders.tags.reading import AUTHORS, FIELDS, TITLE
-from recommenders.tags.shelf import idf
+from recommenders import sparse
+from recommenders.tags.shelves.batch import Batch
+from recommenders.tags.shelves.reading import AUTHORS, FIELDS, TITLE
+from recommenders.tags.shelves.shelf import idf
 from recommenders.text.phrases import Phrases, find_phrases, spell
 
-C = dict(terms=100, phrases=4)
+_TERMS, _PHRASES, _MANY_PHRASES = 100, 4, 20
 #: On a shelf with fewer books than this, key phrases must carry more of the list.
 _SMALL_SHELF = 1000
 
@@ -34,13 +34,10 @@ class Candidates:
         """`promise` is batch × terms: a rough score, by which the terms are chosen."""
         self.batch = batch
         shelf = batch.shelf
-        self.own_labels = sparse.with_values(batch.stored(shelf.labels), 1)
-        # A term that only the book itself brought to the shelf is as unknown as any new phrase.
-        self._own = sparse.Lookup(self.own_labels)
         rows = sparse.row_numbers(promise)
         promise = sparse.with_values(promise, promise.data * self._is_known(rows, promise.indices))
-        terms = np.sort(sparse.best_per_row(promise, min(C["terms"], len(shelf.terms)))[0], axis=1)
-        self.key_phrases = self._key_phrases(C["phrases"] if shelf.size >= _SMALL_SHELF else 20)
+        terms = np.sort(sparse.best_per_row(promise, min(_TERMS, len(shelf.terms)))[0], axis=1)
+        self.key_phrases = self._key_phrases(_PHRASES if shelf.size >= _SMALL_SHELF else _MANY_PHRASES)
         #: The term in each place, or -1 for a key phrase or an empty place.
         self.terms = np.hstack([terms, np.full(self.key_phrases.chosen.shape, -1, np.int32)])
         #: The key phrase in each place, or -1.
@@ -51,7 +48,8 @@ class Candidates:
         self._places = sparse.Lookup(sparse.from_padded(self.terms, places, len(shelf.terms)), np.int16)
 
     def _is_known(self, rows: np.ndarray, terms: np.ndarray) -> np.ndarray:
-        return self.batch.shelf.totals["any"][terms] > self._own.at(rows, terms)
+        """A term that only the book itself brought to the shelf is as unknown as any new phrase."""
+        return self.batch.shelf.totals["any"][terms] > self.batch.has_stored(rows, terms)
 
     def _key_phrases(self, count: int) -> KeyPhrases:
         batch, reading = self.batch, self.batch.reading
@@ -106,10 +104,20 @@ class Candidates:
     @cached_property
     def own(self) -> np.ndarray:
         """1 where the shelf counted the term for the book itself."""
-        return self.read(self.own_labels)
+        return self.read(self.batch.own_terms)
+
+    @cached_property
+    def words(self) -> csr_array:
+        """A row of `Shelf.term_words` for each cell of the grid."""
+        return sparse.take_rows(self.batch.shelf.term_words, self.terms.ravel())
+
+    def word_overlap(self, weights: sparse.Lookup) -> np.ndarray:
+        """The mean over each candidate's words of `weights`, which is books × words."""
+        found = weights.at(sparse.row_numbers(self.words) // self.shape[1], self.words.indices)
+        return sparse.sum_rows(self.words, self.words.data * found).reshape(self.shape)
 
     def spelling(self, row: int, place: int) -> str:
-        if (term := self.terms[row, place]) >= 0:
+        if (term := self.terms.item(row, place)) >= 0:
             return self.batch.shelf.terms.spellings[term]
         found, phrase = self.key_phrases.found, self.phrases[row, place]
         return spell(self.batch.reading.words, found.first[phrase], found.length[phrase])

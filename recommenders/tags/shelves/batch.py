@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.tags import sparse
+from recommenders import sparse
 from recommenders.tags.books import Book
 from recommenders.tags.ranking import Ranking
-from recommenders.tags.reading import Reading, damped
-from recommenders.tags.shelf import Shelf, idf, weighted
-from recommenders.tags.terms import Mentions
+from recommenders.tags.shelves.reading import Reading, damped
+from recommenders.tags.shelves.shelf import Shelf, idf, weighted
+from recommenders.tags.shelves.terms import Mentions
 
 
 @dataclass
@@ -77,14 +77,35 @@ class Batch:
     def mentions(self) -> Mentions:
         return self.shelf.finder.find(self.reading)
 
+    @cached_property
+    def own_terms(self) -> csr_array:
+        """batch × terms: 1 where the shelf counted the term for the book itself."""
+        return sparse.with_values(self.stored(self.shelf.labels), 1)
+
+    @cached_property
+    def _own_terms(self) -> sparse.Lookup:
+        return sparse.Lookup(self.own_terms, bool)
+
+    def has_stored(self, rows: np.ndarray, terms: np.ndarray) -> np.ndarray:
+        """Cells of `own_terms`."""
+        return self._own_terms.at(rows, terms)
+
+    def mention_record(self, field: str, rows: np.ndarray, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How many other books mention each term in the "title" or "description", and how many of those have it."""
+        mentioned, right = (sparse.pick(self.shelf.totals[total], terms) for total in (field, f"{field}/right"))
+        if (self.own < 0).all():
+            return mentioned, right
+        counted = sparse.Lookup(self.stored(self.shelf.mentioned[field]), bool).at(rows, terms)
+        return mentioned - counted, right - (counted & self.has_stored(rows, terms))
+
     def memberships(self, kind: str) -> Memberships:
         if kind not in self._memberships:
-            groups = self.shelf.groups[kind]
-            matrix = groups.memberships(*self.reading.facets[kind], len(self))
+            members = self.shelf.members[kind]
+            matrix = members.matrix(*self.reading.facets[kind], len(self))
             book, group = sparse.row_numbers(matrix), matrix.indices
             own = np.zeros(len(book), np.float32)
-            if (self.own >= 0).any():
-                own = sparse.Lookup(self.stored(groups.of_book)).at(book, group)
+            if self.own_terms.nnz and len(book):
+                own = sparse.Lookup(self.stored(members.of_book)).at(book, group)
                 own *= sparse.pick(self.shelf.labelled, self.own)[book]
-            self._memberships[kind] = Memberships(matrix, book, group, own, groups.sizes[group] - own)
+            self._memberships[kind] = Memberships(matrix, book, group, own, self.shelf.usage[kind].sizes[group] - own)
         return self._memberships[kind]

@@ -1,20 +1,23 @@
 """A catalogue sorted onto one shelf per language, so that a German book gets the tags that German books get."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
-from recommenders.tags.batch import Batch
 from recommenders.tags.books import Book
-from recommenders.tags.shelf import Shelf, build_shelf
+from recommenders.tags.parallel import in_threads
+from recommenders.tags.shelves.batch import Batch
+from recommenders.tags.shelves.building import build_shelf
+from recommenders.tags.shelves.shelf import Shelf
 from recommenders.text.keys import key
 from recommenders.text.languages import guess_language, language_code
 
 Result = TypeVar("Result")
 
-_BOOKS_PER_BATCH = 128
+#: A batch compares each of its books with the whole shelf, so batches shrink as shelves grow.
+_BOOKS_PER_BATCH, _COMPARISONS_PER_BATCH = 128, 20_000_000
 #: A language with fewer books than this shares the main shelf, if this much of its tagging is in the main one's words.
 _FEW_BOOKS, _SAME_WORDS = 200, 0.7
 
@@ -37,7 +40,9 @@ class Library:
         for book in books:
             by_language[language_of(book)].append(book)
         untold = by_language.pop("", [])
-        labelled = {language: sum(map(_has_terms, of_language)) for language, of_language in by_language.items()}
+        labelled = {
+            language: sum(book.has_terms for book in of_language) for language, of_language in by_language.items()
+        }
         main = max(by_language, key=lambda language: (labelled[language], len(by_language[language])), default="en")
         others = [language for language in by_language if language != main and labelled[language]]
         main_words = _words(by_language[main]) if others else Counter()
@@ -55,7 +60,7 @@ class Library:
         for language, shelved in by_language.items():
             shelves[language] = build_shelf(
                 shelved, language, lambda share: progress((done + share * len(shelved)) / (len(books) or 1))
-            )  # noqa: B023
+            )
             done += len(shelved)
         return cls(shelves, dict.fromkeys(["", *guests], main), one_tag_language)
 
@@ -66,40 +71,24 @@ class Library:
             return self.shelves[self.guests[""]]
         return empty_shelf(language)
 
-    def batches(self, books: Sequence[Book]) -> Iterator[tuple[list[int], Batch]]:
-        """The books in batches of one shelf each, with their positions in `books`."""
-        positions = defaultdict(list)
-        for position, book in enumerate(books):
-            language = language_of(book)
-            positions[self.shelf_for(language).analyser.language].append(position)
-        for language, of_shelf in positions.items():
-            for start in range(0, len(of_shelf), _BOOKS_PER_BATCH):
-                chosen = of_shelf[start : start + _BOOKS_PER_BATCH]
-                yield chosen, Batch(self.shelf_for(language), [books[position] for position in chosen])
-
     def map(
-        self,
-        work: Callable[[list[int], Batch], Result],
-        books: Sequence[Book],
-        progress: Callable[[float], None] | None = None,
+        self, work: Callable[[Batch], Result], books: Sequence[Book], progress: Callable[[float], None] | None = None
     ) -> list[Result]:
-        """`work` on each batch. Progress is reported from the calling thread."""
-        results, done = [], 0
-        for positions, batch in self.batches(books):
-            results.append(work(positions, batch))
-            done += len(positions)
-            if progress:
-                progress(done / len(books))
-        return results
+        """`work` on the books, in batches of one shelf each."""
+        by_shelf = defaultdict(list)
+        for book in books:
+            by_shelf[self.shelf_for(language_of(book)).analyser.language].append(book)
+        tasks = []
+        for language, shelved in by_shelf.items():
+            shelf = self.shelf_for(language)
+            size = max(1, min(_BOOKS_PER_BATCH, _COMPARISONS_PER_BATCH // (len(shelf.ids) + 1)))
+            tasks += [(shelf, shelved[start : start + size]) for start in range(0, len(shelved), size)]
+        return in_threads(lambda task: work(Batch(*task)), tasks, progress)
 
 
 @lru_cache(maxsize=16)
 def empty_shelf(language: str) -> Shelf:
     return build_shelf([], language, lambda share: None)
-
-
-def _has_terms(book: Book) -> bool:
-    return bool(book.chosen_tags or book.search_terms or book.review_keywords)
 
 
 def _words(books: Sequence[Book]) -> Counter[str]:

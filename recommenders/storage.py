@@ -53,7 +53,7 @@ def load(folder: Path, format_number: int, classes: Iterable[type]) -> Any:
     try:
         text = (folder / _INDEX).read_text(encoding="utf-8")
         if not text.startswith(f'{{"format": {format_number},'):
-            raise UnreadableModel(f"The tag model is not in format {format_number}. Train it again.")
+            raise UnreadableModel(f"The model is not in format {format_number}. Train it again.")
         return json.loads(text, object_hook=decode)["model"]
     except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
-        raise UnreadableModel(f"The tag model is damaged or missing ({error}). Train it again.") from error
+        raise UnreadableModel(f"The model is damaged or missing ({error}). Train it again.") from error

@@ -1,0 +1,1 @@
+"""The catalogue as indexes and counts, one shelf per language. All tag algorithms read from it."""
