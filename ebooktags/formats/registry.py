@@ -77,6 +77,8 @@ class DocumentFormat:
             for stream in streams:
                 reading.stream = stream
                 try:
+                    if not self.recognise(stream.peek(HEAD_BYTES)):
+                        raise UserError(_("The file is not %s. Import each format by itself.") % self.label)
                     yield from import_string(f"{__package__}.{self.reader}")(stream)
                 except UserError as error:
                     raise UserError(f"{stream.member}: {error}" if stream.member else str(error)) from error

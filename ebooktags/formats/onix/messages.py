@@ -117,8 +117,10 @@ def write_onix(stream: IO[bytes], products: Iterable[OnixProduct], now: datetime
         if len(messages) == 1:
             shutil.copyfileobj(file, stream)
             return "xml"
-        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with zipfile.ZipFile(stream, "w") as archive:
             for number, ((release, _short, _header), (_onix, file)) in enumerate(messages.items(), 1):
-                with archive.open(f"onix-{number}-release-{release}.xml", "w", force_zip64=True) as member:
+                about = zipfile.ZipInfo(f"onix-{number}-release-{release}.xml", now.timetuple()[:6])
+                about.compress_type = zipfile.ZIP_DEFLATED
+                with archive.open(about, "w", force_zip64=True) as member:
                     shutil.copyfileobj(file, member)
         return "zip"

@@ -163,6 +163,11 @@ def test_every_message_in_a_zip_is_read_and_a_broken_one_is_named(tmp_path):
         records_in(saved(tmp_path, zipped({"1.xml": PLAIN, "2.xml": PLAIN[:-30]})))
 
 
+def test_another_format_in_the_same_zip_is_not_passed_over(tmp_path):
+    with pytest.raises(UserError, match=r"2\.opf: The file is not ONIX"):
+        records_in(saved(tmp_path, zipped({"1.xml": PLAIN, "2.opf": "<package/>"})))
+
+
 def test_nothing_outside_the_file_is_read(tmp_path, read):
     outside = tmp_path / "outside.dtd"
     outside.write_text('<!ENTITY leak "secret">')
