@@ -6,8 +6,19 @@ from dataclasses import dataclass
 from workbench.errors import UserError
 
 #: The columns of the item table that a harvest becomes.
-FIELDS = ("id", "title", "series", "artist", "genre", "date", "page_url", "image_url")
-FIELDS += ("subject", "description", "deleted")
+FIELDS = (
+    "id",
+    "title",
+    "series",
+    "artist",
+    "genre",
+    "date",
+    "page_url",
+    "image_url",
+    "subject",
+    "description",
+    "deleted",
+)
 MAX_FIELD_LENGTH = 20_000
 
 

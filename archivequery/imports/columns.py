@@ -11,8 +11,20 @@ from workbench.errors import UserError
 from workbench.files import open_files
 from workbench.tables import Column, Table, open_table
 
-ITEM_ID_ALIASES = ("item_id", "identifier", "dc:identifier", "object id", "record id", "object number")
-ITEM_ID_ALIASES += ("accession number", "inventory number", "inventarnummer", "作品番号", "資料番号", "管理番号")
+ITEM_ID_ALIASES = (
+    "item_id",
+    "identifier",
+    "dc:identifier",
+    "object id",
+    "record id",
+    "object number",
+    "accession number",
+    "inventory number",
+    "inventarnummer",
+    "作品番号",
+    "資料番号",
+    "管理番号",
+)
 
 COLUMNS = {
     Kind.ITEMS: [

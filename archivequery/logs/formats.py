@@ -25,9 +25,14 @@ DIRECTIVES = {
 }
 FIELD_OF = {directive: field for field, directives in DIRECTIVES.items() for directive in directives.split()}
 DIRECTIVE = re.compile(r"%%|%[!\d,]*[<>]?(?P<name>\{[^}]*\})?[<>]?(?P<letter>[a-zA-Z])|\$\{?(?P<variable>\w+)\}?")
-APACHE_TIME = "%d/%b/%Y:%H:%M:%S%.f %z"
-TIME_FORMATS = (APACHE_TIME, "%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f%#z", "%Y-%m-%d %H:%M:%S%.f")
-TIME_FORMATS += ("%Y-%m-%dT%H:%M:%S%.f", "%d/%b/%Y:%H:%M:%S%.f")
+TIME_FORMATS: tuple[str, ...] = (
+    "%d/%b/%Y:%H:%M:%S%.f %z",
+    "%Y-%m-%dT%H:%M:%S%.f%#z",
+    "%Y-%m-%d %H:%M:%S%.f%#z",
+    "%Y-%m-%d %H:%M:%S%.f",
+    "%Y-%m-%dT%H:%M:%S%.f",
+    "%d/%b/%Y:%H:%M:%S%.f",
+)
 QUOTED = r'(?:[^"\\]|\\.)*'
 PRIVATE_ADDRESS = r"^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2[0-9]|3[01])\.|::1$|f[cd][0-9a-f]{2}:|unix:|-$)"
 

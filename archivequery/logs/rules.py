@@ -52,7 +52,8 @@ class LogRules:
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Self:
         given = {field.name: values[field.name] for field in fields(cls) if values.get(field.name)}
-        return cls(**{name: tuple(value) if isinstance(value, list) else value for name, value in given.items()})
+        lists: dict[str, Any] = {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+        return cls(**given | lists)
 
     def to_dict(self) -> dict[str, Any]:
         """What is worth remembering. The search page is the archive's own setting."""

@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -38,7 +39,7 @@ def test_the_box_works_out_what_a_file_is(upload, content, kind):
     assert (Import.objects.get().kind, page.context["preview"].problem) == (kind, "")
 
 
-def test_a_logs_rules_are_guessed_then_corrected_and_our_copy_is_deleted(archive, upload, run_jobs, settings):
+def test_a_logs_rules_are_guessed_then_corrected_and_our_copy_is_deleted(archive, upload, run_jobs):
     page = upload(visit(0, "fuji", 1) + visit(10, "OLD", 2).replace("OLD", "%95x%8Em"))
     assert page.context["clicks"] == [("fuji", "1", None)]
     rules = {"kind": "log", "search_params": "keyword", "item_urls": "/item?id={id}", "encoding": "shift_jis"}
@@ -46,10 +47,12 @@ def test_a_logs_rules_are_guessed_then_corrected_and_our_copy_is_deleted(archive
     corrected = post(page, rules).text
     assert "富士" in corrected
     assert "192.0.2.1" not in corrected + str(Import.objects.get().options)
+    our_copy = Import.objects.get().upload
+    assert default_storage.exists(our_copy)
     post(page, rules | {"confirm": ""})
     run_jobs("default")
     assert stored_clicks(archive) == {("fuji", "1"): 1, ("富士", "2"): 1}
-    assert not list((settings.MEDIA_ROOT / "uploads").iterdir())
+    assert not default_storage.exists(our_copy)
     assert "Query in the referrer: 2" in page.client.get(page.request["PATH_INFO"]).text
 
 
