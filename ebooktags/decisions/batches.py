@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from more_itertools import chunked, map_reduce
 
 from ebooktags.counts import recount_books
+from ebooktags.decisions.placing import hold_tags
 from ebooktags.decisions.tags import Shown, accept_together
 from ebooktags.decisions.undoing import standing
 from ebooktags.decisions.workflow import assignment, check_assignable, described
@@ -91,7 +92,7 @@ def accepting_job(run: Run, filters: dict[str, str], threshold: float, user: int
 
 @job_kind("assign_in_bulk")
 def assigning_job(run: Run, filters: dict[str, str], assignee: int | None, user: int) -> dict[str, Any]:
-    person = User.objects.filter(pk=assignee).first()
+    person = User.objects.get(pk=assignee) if assignee else None
     batch = _batch_of(run, user, {"filters": filters})
     for books in _steps(run, BookFilter(**filters).books().values_list("pk", flat=True)):
         with short_transaction():
@@ -155,6 +156,7 @@ def _record(batch: Batch, action: str, columns: list[str], rows: Sequence[tuple[
 def _add_unreviewed(batch: Batch, found: dict[int, list[Suggestion]], version: int) -> None:
     books = list(_hold(found).filter(withdrawn=False, deleted=False).values_list("pk", flat=True))
     tags = tags_for(suggestion.tag for book in books for suggestion in found[book])
+    usable = hold_tags(tags.values())
     # An editor may have decided on one of these while they were being computed.
     present, rejected = BookTag.objects.filter(book__in=books), Rejection.objects.filter(book__in=books)
     decided = {*present.values_list("book", "tag"), *rejected.values_list("book", "tag")}
@@ -162,7 +164,7 @@ def _add_unreviewed(batch: Batch, found: dict[int, list[Suggestion]], version: i
     added, decisions = [], []
     for book in books:
         for rank, suggestion in enumerate(found[book], 1):
-            if (tag := tags[suggestion.tag]) and (book, tag) not in decided:
+            if (tag := tags[suggestion.tag]) in usable and (book, tag) not in decided:
                 decided.add((book, tag))
                 added.append((book, tag, last.get(book, 0) + rank, BookTag.Origin.BULK.value, True))
                 decisions.append((book, tag, rank, suggestion.score, suggestion.source.value, version))
@@ -178,6 +180,7 @@ def _take_back_tags(undo: Batch, accepted: QuerySet[Decision]) -> None:
     unreviewed = {(book, tag): pk for pk, book, tag in in_bulk.values_list("pk", "book", "tag")}
     rows = [(pk, book, tag) for pk, book, tag in rows if (book, tag) in unreviewed]
     taken = {(book, tag) for _pk, book, tag in rows}
+    hold_tags(tag for _book, tag in taken)
     BookTag.objects.filter(pk__in=[unreviewed[pair] for pair in taken]).delete()
     _record(undo, Action.UNDO, ["undoes", "book", "tag"], rows)
     _count(taken, -1)

@@ -1,6 +1,6 @@
 """The steps that decisions are made of. Call them inside `deciding`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -25,6 +25,15 @@ def deciding(book: Book) -> Iterator[None]:
         yield
 
 
+def hold_tags(ids: Iterable[int]) -> set[int]:
+    """Keep these tags from being merged or blocked until the transaction ends. Returns those that still are neither.
+
+    Taking them in one order keeps two transactions from waiting for each other.
+    """
+    usable = Tag.objects.filter(pk__in=ids, merged_into=None, blocked=False).order_by("pk")
+    return set(usable.select_for_update(no_key=True).values_list("pk", flat=True))
+
+
 def begin_work(book: Book) -> None:
     if book.status == Book.Status.NEW:
         book.status = Book.Status.IN_PROGRESS
@@ -33,6 +42,8 @@ def begin_work(book: Book) -> None:
 
 def put_on(book: Book, tag: Tag, origin: str, place: int | None = None) -> None:
     """Give the book a tag that it lacks: at the end, or at a place counted from 0."""
+    if not hold_tags([tag.pk]):
+        raise UserError(_("“%s” has been merged or blocked meanwhile.") % tag)
     last = book.book_tags.aggregate(last=Max("position", default=-1))["last"]
     BookTag.objects.create(book=book, tag=tag, position=last + 1, origin=origin)
     _count(book, tag, +1)

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from ebooktags.decisions.placing import begin_work, deciding, put_at, put_on, tag_order, take_off
+from ebooktags.decisions.placing import begin_work, deciding, hold_tags, put_at, put_on, tag_order, take_off
 from ebooktags.models import Batch, Book, BookTag, Decision, Rejection, Tag
 from ebooktags.vocabulary.lookup import tag_for
 from workbench.errors import UserError
@@ -55,7 +55,8 @@ def accept_together(book: Book, suggestions: dict[str, Shown], user: User) -> Ba
     with deciding(book):
         decided = {*tag_order(book), *book.rejections.values_list("tag", flat=True)}
         chosen = {tag_for(spelling): shown for spelling, shown in suggestions.items()}
-        chosen = {tag: shown for tag, shown in chosen.items() if tag.pk not in decided and not tag.blocked}
+        wanted = hold_tags(tag.pk for tag in chosen) - decided
+        chosen = {tag: shown for tag, shown in chosen.items() if tag.pk in wanted}
         if not chosen:
             return None
         batch = Batch.objects.create(user=user, detail={"book": book.pk, "decisions": len(chosen)})

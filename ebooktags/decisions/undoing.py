@@ -59,8 +59,6 @@ def _restore_tag(book: Book, tag: Tag, decision: Decision) -> None:
     elif decision.action in (Action.REJECT, Action.REMOVE):
         book.rejections.filter(tag=tag).delete()
         if decision.action == Action.REMOVE and not present.exists():
-            if tag.blocked:
-                raise UserError(_("“%s” has been blocked since. Unblock it first.") % tag)
             put_on(book, tag, detail["origin"], detail["place"])
     elif detail.get("confirmed"):
         present.update(origin=BookTag.Origin.BULK)

@@ -1,5 +1,6 @@
 """Pages that act on every book of a filter."""
 
+from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -18,7 +19,7 @@ from ebooktags.suggesting.suggestions import confident_suggestions, trained_mode
 from workbench.accounts.roles import SignedInRequest, for_editors
 from workbench.forms import shows_form, validated
 from workbench.models import Job
-from workbench.paging import page_of
+from workbench.paging import Page, page_of
 
 PREVIEWED_BOOKS = 10
 
@@ -32,7 +33,7 @@ def accept(request: SignedInRequest) -> HttpResponse:
     if request.method == "POST":
         return _follow(request, accept_in_bulk(chosen, threshold / 100, request.user))
     matching = chosen.books()
-    page = page_of(matching.values_list("pk", flat=True), request, PREVIEWED_BOOKS)
+    page: Page[Any] = page_of(matching.values_list("pk", flat=True), request, PREVIEWED_BOOKS)
     found = confident_suggestions(page.rows, threshold / 100, trained_model())
     books = Book.objects.only("title", "authors").in_bulk(found)
     scores = [suggestion.score for suggestions in found.values() for suggestion in suggestions]

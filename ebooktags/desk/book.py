@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from ebooktags.decisions.undoing import UNDOABLE
 from ebooktags.decisions.workflow import next_book, set_status
 from ebooktags.desk.forms import remember_preferences
-from ebooktags.desk.panels import panels, redraw
+from ebooktags.desk.panels import FIRST_OPEN, panels, redraw
 from ebooktags.models import Book
 from ebooktags.search import BookFilter
 from ebooktags.suggesting.algorithms import algorithm_choices
@@ -42,7 +42,7 @@ def book_page(request: SignedInRequest, book_id: int) -> HttpResponse:
 def tune(request: SignedInRequest, book_id: int) -> HttpResponse:
     """Rank the suggestions afresh, with whatever preferences are posted."""
     remember_preferences(request)
-    return redraw(request, get_object_or_404(Book.objects, pk=book_id), keep_order=False)
+    return redraw(request, get_object_or_404(Book.objects, pk=book_id), keep_order=False, cursor=FIRST_OPEN)
 
 
 @for_editors

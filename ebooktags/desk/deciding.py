@@ -16,7 +16,7 @@ from ebooktags.decisions import tags, undoing, workflow
 from ebooktags.decisions.batches import accept_above as accept_all_above
 from ebooktags.decisions.batches import undo_batch
 from ebooktags.desk.forms import AssigneeForm, PlaceForm, ShownForm, UndoForm, preferences
-from ebooktags.desk.panels import redraw
+from ebooktags.desk.panels import FIRST_OPEN, redraw
 from ebooktags.models import Book
 from ebooktags.suggesting.suggestions import objection_to
 from ebooktags.suggesting.wording import word_objection
@@ -28,7 +28,7 @@ from workbench.forms import validated
 class Reply(NamedTuple):
     toast: str = ""
     #: The tag whose row becomes the current one.
-    cursor: str = ""
+    cursor: str | None = None
 
 
 def button(decide: Callable[[SignedInRequest, Book], Reply | None]) -> Callable[..., HttpResponse]:
@@ -65,7 +65,7 @@ def accept_above(request: SignedInRequest, book: Book) -> Reply:
     previewed = request.POST.getlist("previewed")
     batch = accept_all_above(book, chosen["threshold"] / 100, request.user, chosen["readers"] / 100, only=previewed)
     count = batch.detail["decisions"] if batch else 0
-    return Reply(ngettext("Accepted %d tag.", "Accepted %d tags.", count) % count)
+    return Reply(ngettext("Accepted %d tag.", "Accepted %d tags.", count) % count, FIRST_OPEN)
 
 
 @button
@@ -115,4 +115,4 @@ def undo(request: SignedInRequest, book: Book) -> Reply:
     else:
         undoing.undo(decision, request.user)
     book.refresh_from_db(fields=["status", "assignee"], from_queryset=Book.stored.all())
-    return Reply(_("Undone."), decision.detail.get("suggested") or str(decision.tag or ""))
+    return Reply(_("Undone."), decision.detail.get("suggested") or str(decision.tag or FIRST_OPEN))

@@ -15,6 +15,9 @@ from ebooktags.suggesting.wording import SOURCES, WordedReason
 from recommenders.tags.suggestions import ReasonKind, Suggestion
 from recommenders.text.keys import key
 
+#: About this many characters fit under a suggestion.
+LINE = 84
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -36,6 +39,16 @@ class Row:
     @property
     def id(self) -> str:
         return row_id(self.tag)
+
+    @property
+    def brief_reasons(self) -> list[WordedReason]:
+        """The strongest reason, and as many others as fit on its line; they name one book at most."""
+        brief = self.reasons[:1]
+        for reason in self.reasons[1:]:
+            shortened = reason._replace(books=reason.books[:1])
+            if len(" · ".join(map(str, [*brief, shortened]))) <= LINE:
+                brief.append(shortened)
+        return brief
 
     @property
     def score(self) -> str:

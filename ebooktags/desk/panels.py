@@ -12,7 +12,7 @@ from ebooktags.desk.listing import Outcome, Row, highlighted, is_out_of_order, k
 from ebooktags.desk.meter import meter
 from ebooktags.models import Book, Decision
 from ebooktags.suggesting.suggestions import Asking, offer_for
-from ebooktags.suggesting.wording import cited_titles, word_objection, word_reasons
+from ebooktags.suggesting.wording import Wording, word_objection
 from recommenders.text.keys import key
 from workbench.accounts.roles import SignedInRequest
 
@@ -22,13 +22,18 @@ READERS_TERMS = 6
 #: How far down the ranking is read, to find the new scores of the rows on the page.
 DEPTH = 30
 RECENT_DECISIONS = 100
+#: In place of a tag: the first suggestion that is undecided.
+FIRST_OPEN = ""
 
 
-def redraw(request: SignedInRequest, book: Book, *, keep_order: bool = True, cursor: str = "") -> HttpResponse:
-    """The answer to an htmx request from the book page. `cursor` names a tag whose row becomes the current one."""
+def redraw(request: SignedInRequest, book: Book, *, keep_order: bool = True, cursor: str | None = None) -> HttpResponse:
+    """The answer to an htmx request from the book page.
+
+    `cursor` names the tag whose row becomes the current one, or is `FIRST_OPEN`. Without it the current row stays.
+    """
     context = panels(request, book, keep_order=keep_order)
-    if cursor:
-        context["cursor"] = row_id(cursor)
+    if cursor != FIRST_OPEN:
+        context["cursor"] = cursor and row_id(cursor)
     return render(request, "ebooktags/desk/redrawn.html", context)
 
 
@@ -48,10 +53,10 @@ def panels(request: SignedInRequest, book: Book, *, keep_order: bool = False) ->
     held = rows("held", [suggestion for suggestion in offer.suggestions if suggestion.objection], HELD_BACK)
     terms = rows("lacking", offer.lacking, READERS_TERMS)
 
-    titles = cited_titles(row.suggestion for row in suggested if row.suggestion)
+    wording = Wording(row.suggestion for row in suggested if row.suggestion)
     for row in [*suggested, *held, *terms]:
         if row.suggestion:
-            row.reasons = word_reasons(row.suggestion, titles)
+            row.reasons = wording.reasons(row.suggestion)
             row.objection = word_objection(row.suggestion.objection) if row.suggestion.objection else ""
     tags = list(book.book_tags.order_by("position", "pk").values_list("tag__display", "origin"))
     budget = meter([tag for tag, _origin in tags], chosen["profile"])
@@ -67,7 +72,7 @@ def panels(request: SignedInRequest, book: Book, *, keep_order: bool = False) ->
         "terms": terms,
         "confident": confident,
         "out_of_order": is_out_of_order(suggested),
-        "cursor": "" if keep_order or not suggested else suggested[0].id,
+        "cursor": next((row.id for row in suggested if not row.outcome), None),
         "blurb": highlighted(book.description, suggested),
         "tags": [(tag, row_id(tag), origin, tag not in left_out) for tag, origin in tags],
         "keywords": "; ".join(tag for tag, _origin in tags),

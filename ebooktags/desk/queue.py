@@ -1,5 +1,6 @@
 """The queue of books."""
 
+from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import QuerySet
@@ -12,10 +13,12 @@ from ebooktags.desk.book import go_on
 from ebooktags.models import Book, Facet
 from ebooktags.search import NOBODY, BookFilter, facet_values
 from workbench.accounts.roles import SignedInRequest, for_editors
-from workbench.paging import page_of
+from workbench.paging import Page, page_of
 
 #: Counting stops here, where it would begin to slow the page.
 COUNTED_BOOKS = 100_000
+#: The same in a catalogue larger than that, for the filters that no index of the queue covers.
+COUNTED_MATCHES = 1000
 OFFERED_VALUES = 50
 
 _LISTED = ("pk", "title", "authors", "publisher", "language", "tag_count", "status", "assignee")
@@ -26,8 +29,8 @@ _LISTED = ("pk", "title", "authors", "publisher", "language", "tag_count", "stat
 def queue(request: SignedInRequest) -> HttpResponse:
     chosen = BookFilter.parse(request.GET)
     found = chosen.books()
-    counts = tally(found)
-    page = page_of(found.values_list("pk", flat=True), request)
+    counts = tally(found, _counted(chosen))
+    page: Page[Any] = page_of(found.values_list("pk", flat=True), request)
     books = {book["pk"]: book for book in Book.stored.filter(pk__in=page.rows).values(*_LISTED)}
     editors = list(assignable())
     names, statuses = {editor.pk: str(editor) for editor in editors}, dict(Book.Status.choices)
@@ -49,10 +52,15 @@ def queue(request: SignedInRequest) -> HttpResponse:
     return render(request, "ebooktags/desk/queue.html", context)
 
 
-def tally(books: QuerySet[Book]) -> dict[str, int]:
+def tally(books: QuerySet[Book], limit: int = COUNTED_BOOKS) -> dict[str, int]:
     """How many books there are. `capped` is set where there may be more than were counted."""
-    total = books.order_by()[:COUNTED_BOOKS].count()
-    return {"total": total, "capped": total == COUNTED_BOOKS}
+    total = books.order_by()[:limit].count()
+    return {"total": total, "capped": total == limit}
+
+
+def _counted(chosen: BookFilter) -> int:
+    is_slow = (chosen.q or chosen.category or chosen.tag) and Book.stored.filter(pk__gt=COUNTED_BOOKS).exists()
+    return COUNTED_MATCHES if is_slow else COUNTED_BOOKS
 
 
 def _progress() -> dict[str, int]:

@@ -23,8 +23,9 @@ def suggest_for_records(records: Sequence[BookRecord], asking: Asking, model: "T
     """
     books = [_as_snapshot(record, f"record {row}") for row, record in enumerate(records)]
     for row, stored in _in_catalogue(records).items():
-        readers = {"search_terms": stored.search_terms, "review_keywords": stored.review_keywords}
-        books[row] = replace(books[row], id=stored.id, **readers)
+        books[row] = replace(
+            books[row], id=stored.id, search_terms=stored.search_terms, review_keywords=stored.review_keywords
+        )
     hidden = {book.id: set(map(key, each.hidden_keywords or ())) for book, each in zip(books, records, strict=True)}
     return suggest(books, asking, model, hidden)
 

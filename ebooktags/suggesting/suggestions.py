@@ -127,7 +127,7 @@ def suggest(
         _respelt(suggestions, book, spellings, hidden.get(book.id, ()))
         for book, suggestions in zip(books, lists, strict=True)
     ]
-    short = [row for row, found in enumerate(lists) if len(kept[row]) < asking.limit <= len(found)]
+    short = [row for row, found in enumerate(lists) if len(_offered(kept[row])) < asking.limit <= len(found)]
     if short and 2 * asking.limit <= MAX_LIMIT:  # The vocabulary has thinned these lists out, so look deeper.
         deeper = suggest([books[row] for row in short], replace(asking, limit=2 * asking.limit), model, hidden)
         for row, suggestions in zip(short, deeper, strict=True):
@@ -149,9 +149,13 @@ def _respelt(
     return kept
 
 
+def _offered(suggestions: list[Suggestion]) -> list[int]:
+    """The places of those that count towards a limit, which held-back ones do not."""
+    return [place for place, suggestion in enumerate(suggestions) if not suggestion.objection]
+
+
 def _first(suggestions: list[Suggestion], limit: int) -> list[Suggestion]:
-    """Held-back suggestions do not count towards the limit."""
-    offered = [place for place, suggestion in enumerate(suggestions) if not suggestion.objection]
+    offered = _offered(suggestions)
     return suggestions[: offered[limit]] if len(offered) > limit else suggestions
 
 

@@ -1,7 +1,8 @@
 """Reasons, objections and sources in words, for pages, files and the API."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -18,14 +19,13 @@ SOURCES = {
 }
 NAMED_BOOKS = 2
 
-_SHARES = {
+_PHRASES = {
     ReasonKind.AUTHOR: gettext_lazy("on %(count)s of this author’s %(total)s books"),
     ReasonKind.SERIES: gettext_lazy("on %(count)s of %(total)s books in this series"),
     ReasonKind.CATEGORY: gettext_lazy("on %(count)s of %(total)s books in %(name)s"),
     ReasonKind.PUBLISHER: gettext_lazy("on %(count)s of this publisher’s %(total)s books"),
     ReasonKind.SIMILAR_BOOKS: gettext_lazy("on %(count)s of %(total)s similar books"),
     ReasonKind.POPULAR: gettext_lazy("on %(count)s of %(total)s books in this language"),
-    ReasonKind.WITH_TAGS: gettext_lazy("goes with %(words)s"),
     ReasonKind.IN_TITLE: gettext_lazy("in the title"),
     ReasonKind.IN_DESCRIPTION: gettext_lazy("in the blurb"),
     ReasonKind.IN_REVIEWS: gettext_lazy("in this book’s reviews"),
@@ -46,8 +46,7 @@ _OBJECTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class WordedReason:
+class WordedReason(NamedTuple):
     text: str
     #: The id and title of each book to link to.
     books: list[tuple[int, str]]
@@ -59,27 +58,34 @@ class WordedReason:
         return f"{self.text}: {', '.join(evidence)}" if evidence else self.text
 
 
-def cited_titles(suggestions: Iterable[Suggestion]) -> dict[str, str]:
-    """The titles of the books that these suggestions' reasons name, as far as they are still in the catalogue."""
-    cited = {book for suggestion in suggestions for reason in suggestion.reasons for book in reason.books}
-    steps = (Book.objects.filter(pk__in=step) for step in chunked(cited, VALUES_PER_QUERY))
-    return {str(pk): title for books in steps for pk, title in books.values_list("pk", "title")}
+class Wording:
+    """Words the reasons of some suggestions. It translates its phrases and looks up the books' titles once."""
 
+    def __init__(self, suggestions: Iterable[Suggestion]) -> None:
+        cited = {book for suggestion in suggestions for reason in suggestion.reasons for book in reason.books}
+        steps = (Book.objects.filter(pk__in=step) for step in chunked(cited, VALUES_PER_QUERY))
+        # A book that has left the catalogue since the training is not named.
+        self._books = {str(book[0]): book for books in steps for book in books.values_list("pk", "title")}
+        self._phrase = cache(_phrase)
 
-def word_reasons(suggestion: Suggestion, titles: Mapping[str, str]) -> list[WordedReason]:
-    return [_word(reason, titles) for reason in suggestion.reasons]
+    def reasons(self, suggestion: Suggestion) -> list[WordedReason]:
+        return [self._word(reason) for reason in suggestion.reasons]
+
+    def _word(self, reason: Reason) -> WordedReason:
+        if reason.kind is ReasonKind.WITH_TAGS:
+            return WordedReason(_("goes with %s") % ", ".join(f"“{tag}”" for tag in reason.words), [], ())
+        text = self._phrase(reason.kind, reason.count, reason.total, reason.name)
+        books = [self._books[book] for book in reason.books if book in self._books]
+        return WordedReason(text, books[:NAMED_BOOKS], reason.words)
 
 
 def word_objection(objection: Objection) -> str:
     return _OBJECTIONS[objection.kind] % objection.words
 
 
-def _word(reason: Reason, titles: Mapping[str, str]) -> WordedReason:
-    values = {"count": f"{reason.count:,}", "total": f"{reason.total:,}", "name": reason.name}
-    values["words"] = ", ".join(_("“%s”") % word for word in reason.words)
-    if reason.kind is ReasonKind.SEARCHED:
-        text = ngettext("readers searched this %(count)s time", "readers searched this %(count)s times", reason.count)
+def _phrase(kind: ReasonKind, count: int, total: int, name: str) -> str:
+    if kind is ReasonKind.SEARCHED:
+        text = ngettext("readers searched this %(count)s time", "readers searched this %(count)s times", count)
     else:
-        text = str((reason.total == 1 and _ONLY_OTHER.get(reason.kind)) or _SHARES[reason.kind])
-    books = [(int(book), titles[book]) for book in reason.books if book in titles][:NAMED_BOOKS]
-    return WordedReason(text % values, books, () if reason.kind is ReasonKind.WITH_TAGS else reason.words)
+        text = str(_ONLY_OTHER[kind] if total == 1 and kind in _ONLY_OTHER else _PHRASES[kind])
+    return text % {"count": f"{count:,}", "total": f"{total:,}", "name": name}

@@ -40,20 +40,19 @@ def tag_for(spelling: str) -> Tag:
     return Tag.objects.named(checked(spelling))
 
 
-def tags_for(spellings: Iterable[str]) -> dict[str, int | None]:
-    """The id of the tag that each of a model's terms stands for, or None if it is blocked. New ones are created."""
+def tags_for(spellings: Iterable[str]) -> dict[str, int]:
+    """The id of the tag that each of a model's terms stands for. New ones are created."""
     keys = {spelling: key(spelling) for spelling in spellings}
-    new = [Tag(key=its_key, display=spelling) for spelling, its_key in keys.items()]
+    new = [Tag(key=its_key, display=spelling) for spelling, its_key in sorted(keys.items())]
     Tag.objects.bulk_create(new, ignore_conflicts=True)
-    tags = Tag.objects.select_related("merged_into").in_bulk(set(keys.values()), field_name="key")
-    present = {spelling: tags[its_key].merged_into or tags[its_key] for spelling, its_key in keys.items()}
-    return {spelling: None if tag.blocked else tag.pk for spelling, tag in present.items()}
+    tags = Tag.objects.in_bulk(set(keys.values()), field_name="key")
+    return {spelling: tags[its_key].merged_into_id or tags[its_key].pk for spelling, its_key in keys.items()}
 
 
 def present_spellings(spellings: Iterable[str]) -> dict[str, str | None]:
     """How each term is spelt after merges and renames, or None if it is blocked. Unknown terms stay as they are."""
     keys = {spelling: key(spelling) for spelling in set(spellings)}
-    known = {}
+    known: dict[str, str | None] = {}
     for step in chunked(set(keys.values()), VALUES_PER_QUERY):
         known |= _spellings_of(Tag.objects.filter(key__in=step))
     return {spelling: known.get(its_key, spelling) for spelling, its_key in keys.items()}

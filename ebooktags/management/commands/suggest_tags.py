@@ -10,7 +10,7 @@ from ebooktags.formats import BookRecord, Skipped, detect
 from ebooktags.suggesting.algorithms import RANKER
 from ebooktags.suggesting.records import suggest_for_records
 from ebooktags.suggesting.suggestions import Asking, present_model
-from ebooktags.suggesting.wording import cited_titles, word_reasons
+from ebooktags.suggesting.wording import Wording
 from workbench.commands import HeadwordCommand
 from workbench.errors import UserError
 from workbench.tables import write_csv
@@ -44,10 +44,10 @@ class Command(HeadwordCommand):
             self.terminal.log("There is no model yet, so these are key phrases. Run train_tags to make one.")
         for records in chunked(self._books(path), BOOKS_PER_STEP):
             lists = suggest_for_records(records, asking, model)
-            titles = cited_titles(chain.from_iterable(lists))
+            wording = Wording(chain.from_iterable(lists))
             for record, suggestions in zip(records, lists, strict=True):
                 for suggestion in suggestions:
-                    reason = "; ".join(map(str, word_reasons(suggestion, titles)))
+                    reason = "; ".join(map(str, wording.reasons(suggestion)))
                     yield record.id or record.isbn or "", suggestion.tag, round(suggestion.score, 4), reason
 
     def _books(self, path: Path) -> Iterator[BookRecord]:

@@ -56,6 +56,7 @@ def test_a_quick_hand_decides_just_the_rows_that_it_saw(sample, editor, page_of)
     page.keyboard.press("Escape")
     page.keyboard.type("b\n")
     expect(page.get_by_role("button", name="Confirm").first).to_be_visible()
+    expect(page.locator(".current:not(.decided)")).to_be_visible()
     page.keyboard.type("u")
     settle(page, 0)
 

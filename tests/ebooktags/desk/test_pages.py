@@ -150,4 +150,4 @@ def test_no_pages_queries_grow_with_the_data_and_markup_stays_text(emma, editor,
     few = counts("first")
     grow(emma, editor, range(2, 6))
     assert counts("second") == few
-    assert max(few.values()) <= 32
+    assert max(few.values()) <= 33

@@ -11,7 +11,7 @@ from ebooktags.models import Book, Tag
 from ebooktags.suggesting.learner import tag_learner
 from ebooktags.suggesting.snapshot import snapshot
 from ebooktags.suggesting.suggestions import Asking, offer_for, present_model
-from ebooktags.suggesting.wording import word_objection, word_reasons
+from ebooktags.suggesting.wording import Wording, word_objection
 from ebooktags.vocabulary.changes import block, merge, rename
 from recommenders.tags.algorithms import ALGORITHMS
 from recommenders.tags.suggestions import Objection, ObjectionKind, Reason, ReasonKind, Source, Suggestion
@@ -61,16 +61,17 @@ def test_decisions_and_the_vocabulary_hold_at_once_and_after_retraining(sample, 
 
 
 def test_every_algorithm_and_a_book_added_by_hand_get_suggestions_without_retraining(sample, editor):
-    typed = {"title": "Another Case", "authors": "Arthur Conan Doyle", "categories": sample.categories}
+    typed = {"title": "More of Sherlock Holmes", "authors": "Arthur Conan Doyle", "categories": sample.categories}
     new = add_book(typed | {"description": "Sherlock Holmes solves a murder.", "language": "en"}, editor)
     assert "detective fiction" in suggested(new)
     assert len(ALGORITHMS) == 20
-    assert all(suggested(sample, algorithm=name) for name in ALGORITHMS)
+    assert [name for name in ALGORITHMS if not suggested(new, algorithm=name)] == []
 
 
-def test_every_kind_of_reason_and_objection_has_words():
-    reasons = [Reason(kind, 4, total, "FIC", ("7",), ("moor",)) for kind in ReasonKind for total in (1, 5)]
-    worded = [str(each) for each in word_reasons(Suggestion("tag", 1, Source.EDITORS, tuple(reasons)), {"7": "Emma"})]
+def test_every_kind_of_reason_and_objection_has_words(emma):
+    reasons = [Reason(kind, 4, total, "F", ("0", str(emma.pk)), ("moor",)) for kind in ReasonKind for total in (1, 5)]
+    suggestion = Suggestion("tag", 1, Source.EDITORS, tuple(reasons))
+    worded = [str(reason) for reason in Wording([suggestion]).reasons(suggestion)]
     assert "on 4 of this author’s 5 books: Emma, moor" in worded
     assert not any("%" in text for text in worded)
     assert all(word_objection(Objection(kind, "free")).endswith(": free") for kind in ObjectionKind)

@@ -66,6 +66,14 @@ def test_a_blocked_tag_leaves_its_books_and_stays_out(emma, editor):
     assert accept(emma, "travel", editor)
 
 
+def test_no_undo_puts_a_blocked_tag_back_on_a_book(emma, editor):
+    removed = remove(emma, "regency", editor)
+    block(named("regency"), editor)
+    with pytest.raises(UserError, match="blocked"):
+        undo(removed, editor)
+    assert emma.rejections.exists()
+
+
 def test_undoing_a_merge_keeps_what_editors_did_since(emma, editor):
     change = merge(named("humor"), named("humour"), editor)
     remove(book("boat"), "humour", editor)
