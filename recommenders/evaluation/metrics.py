@@ -27,7 +27,7 @@ class Hits:
         """Equations 2 and 3 of the e-book paper."""
         discounts = 1 / np.log2(np.arange(k) + 2)
         ideal = discounts.cumsum()[self.answers.clip(1, k) - 1]
-        return (self.right[:, :k] * discounts).sum(axis=1) / ideal
+        return self.right[:, :k] @ discounts[: self.right.shape[1]] / ideal  # a tiny log has fewer than k to rank
 
     def precision(self, k: int) -> np.ndarray:
         """Equation 18 of the archive paper."""
