@@ -23,6 +23,7 @@ SYLLABLES = [consonant + vowel for consonant in "bcdfghjklmnprstvwz" for vowel i
 BOOK_COLUMNS = ["id", "title", "authors", "description", "categories", "language", "publisher", "year", "tags"]
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
 ROBOT = "Mozilla/5.0 (compatible; Googlebot/2.1)"
+LOG_RULES = {"search_params": ["keyword"], "item_urls": ["/item?id={id}"]}
 
 
 @cache

@@ -53,7 +53,7 @@ def _build_schema(manifest: dict[str, Any]) -> Apps:
     applied = {key for key in executor.loader.applied_migrations if key[0] in APPS}
     if not applied <= set(wanted) or (applied and _is_in_use()):
         raise UserError(_("This installation is not empty. Restore into a new HEADWORD_HOME or database."))
-    return executor.migrate([key for key in wanted if key not in applied]).apps
+    return executor.migrate(list({app: (app, name) for app, name in sorted(wanted)}.values())).apps  # each app's last
 
 
 def _is_in_use() -> bool:
