@@ -22,6 +22,7 @@ from workbench.models import ExperimentPart
 from workbench.versions.training import current_settings
 
 DEFAULT_TEST_BOOKS = 3000
+AUTOMATIC = "automatic"
 
 
 class TagStudyForm(StudyForm):
@@ -30,12 +31,11 @@ class TagStudyForm(StudyForm):
     against = forms.ChoiceField(
         label=gettext_lazy("Score against"),
         choices=[
-            ("", gettext_lazy("Review keywords if there are enough, or else tags")),
+            (AUTOMATIC, gettext_lazy("Review keywords if there are enough, or else tags")),
             (Truth.REVIEW_KEYWORDS.value, gettext_lazy("Review keywords, as in the paper")),
             (Truth.EDITOR_TAGS.value, gettext_lazy("Editors’ tags of held-out books")),
         ],
-        initial="",
-        required=False,
+        initial=AUTOMATIC,
     )
     test_books = forms.IntegerField(
         label=gettext_lazy("Test books"),
@@ -93,7 +93,7 @@ def _truth(asked: str) -> str:
         ),
         Truth.EDITOR_TAGS: _("Scoring against tags needs %(least_tagged)d tagged books (now %(tagged)d)."),
     }
-    reasons = [reason % counts for truth, reason in lacking.items() if asked in ("", truth)]
+    reasons = [reason % counts for truth, reason in lacking.items() if asked in (AUTOMATIC, truth)]
     raise UserError(" ".join([_("There is too little data for an experiment."), *reasons]))
 
 

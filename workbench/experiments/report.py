@@ -12,8 +12,8 @@ Cell = str | int | float | None
 
 
 def decimals(value: float) -> str:
-    """Four places, or two significant digits for the likes of a p-value."""
-    return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.4f}"
+    """Three places, or two significant digits for the likes of a p-value."""
+    return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,20 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from workbench.accounts.roles import SignedInRequest, for_admins
 from workbench.console.views import slot_or_404
+from workbench.downloads import download
 from workbench.experiments import verbs
 from workbench.experiments.studies import STUDIES
 from workbench.forms import posted, shows_form
 from workbench.models import Experiment, Job
 from workbench.paging import page_of
-from workbench.tables import CONTENT_TYPES
 from workbench.versions.learners import slots, slug_of
 
 
@@ -81,13 +80,11 @@ def experiment(request: SignedInRequest, experiment_id: int) -> HttpResponse:
 
 @for_admins
 @require_safe
-def download(request: SignedInRequest, experiment_id: int, file_name: str) -> HttpResponse:
+def file(request: SignedInRequest, experiment_id: int, file_name: str) -> FileResponse:
     report = verbs.report_of(get_object_or_404(Experiment, pk=experiment_id))
     if file_name not in report.file_names():
         raise Http404
-    content_type = "image/svg+xml" if file_name.endswith(".svg") else CONTENT_TYPES["csv"]
-    disposition = content_disposition_header(True, f"experiment-{experiment_id}-{file_name}")
-    return HttpResponse(report.file(file_name), content_type, headers={"Content-Disposition": disposition})
+    return download(f"experiment-{experiment_id}-{file_name}", lambda stream: stream.write(report.file(file_name)))
 
 
 @for_admins

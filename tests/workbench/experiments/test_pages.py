@@ -37,12 +37,12 @@ def test_one_click_runs_an_experiment_and_a_failed_part_shows_until_it_is_run_ag
 @pytest.mark.parametrize("name", ["table", "chart"])
 def test_a_csv_has_unrounded_numbers_and_no_formulas(study, admin, client_of, name):
     response = client_of(admin).get(f"{experiment_now('constant').get_absolute_url()}files/{name}.csv")
-    assert list(csv.reader(response.content.decode("utf-8-sig").splitlines()))[1] == ["'=<b>1", str(-1 / 3)]
+    assert list(csv.reader(response.getvalue().decode("utf-8-sig").splitlines()))[1] == ["'=<b>1", str(-1 / 3)]
 
 
 def test_only_charts_come_as_svg(study, admin, client_of):
     client, files = client_of(admin), experiment_now("constant").get_absolute_url() + "files/"
-    assert "=<b>1" in ElementTree.fromstring(client.get(files + "chart.svg").content).itertext()
+    assert "=<b>1" in ElementTree.fromstring(client.get(files + "chart.svg").getvalue()).itertext()
     assert {client.get(files + name).status_code for name in ("table.svg", "other.csv", "chart.")} == {404}
 
 
