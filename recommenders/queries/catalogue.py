@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.queries.matrices import largest, transposed
+from recommenders.queries.matrices import transposed
 from recommenders.queries.snapshot import Item, Term
 from recommenders.queries.vocabulary import Vocabulary
+from recommenders.sparse import best_of_rows
 from recommenders.text.folding import fold
 from recommenders.text.substrings import SubstringIndex
 from recommenders.text.tokenizer import Tokenizer
@@ -56,7 +57,7 @@ class Catalogue:
         """For each token, the items in which it weighs most, of those where `among` is true (tokens × items)."""
         vectors = self.vectors.multiply(among[:, None]).tocsr()
         vectors.eliminate_zeros()
-        return largest(transposed(vectors), LONGEST_POSTING)
+        return best_of_rows(transposed(vectors), LONGEST_POSTING)
 
     def mentions(self, text: str) -> bool:
         """Whether the text occurs, word for word, in one field of an item or in a dictionary term."""

@@ -15,9 +15,11 @@ CANDIDATES = 80
 WEIGHTS = {
     "shared clicks": 1.0,
     "one step": 1.0,
+    "repeated clicks": 0.3,
     "two steps": 0.3,
     "spelling": 0.7,
-    "clicks of like spellings": 0.7,
+    "clicks of like spellings": 0.5,
+    "repeated clicks of like spellings": 0.3,
     "clicks on found items": 0.7,
     "clicks on matching items": 0.5,
     "clicks on similar items": 0.5,
@@ -36,7 +38,7 @@ PLAIN_SUM = {
     "expected shared clicks of best": 3.0,
 }
 #: The plain sum keeps a say, as the trees trust whatever kind of future their lesson resembled.
-PLAIN_SUM_POWER = 0.15
+PLAIN_SUM_POWER = 0.3
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 
 from recommenders.queries.catalogue import Catalogue
 from recommenders.queries.log import ClickLog
-from recommenders.queries.matrices import largest_products, normalised, with_values
 from recommenders.queries.probes import Probes, character_grams
 from recommenders.queries.snapshot import Item, Snapshot
 from recommenders.queries.vocabulary import Vocabulary
+from recommenders.sparse import empty, shares_of_rows, top_products, unit_rows, with_values
 
 PROFILE_TOKENS = 32
 BATCH_CELLS = 1_000_000
@@ -49,6 +49,10 @@ class ClickGraph:
         """The graph of a part of its own log."""
         return replace(self, log=log, profiles=_profiles(log, self.catalogue), is_open=is_open)
 
+    def for_serving(self) -> "ClickGraph":
+        """Without the items that each logged query finds: the largest part, which only `logged_batch` needs."""
+        return replace(self, probes=replace(self.probes, found=empty(self.log.counts.shape)))
+
     def batch(self, keys: Sequence[str]) -> Batch:
         return self._batch(Probes.build(keys, self.catalogue, self.spelling), self.log.select(keys))
 
@@ -79,7 +83,7 @@ class ClickGraph:
 
 
 def _profiles(log: ClickLog, catalogue: Catalogue) -> csr_array:
-    return normalised(largest_products(normalised(_damped(log.counts)), catalogue.vectors, PROFILE_TOKENS), 2)
+    return unit_rows(top_products(shares_of_rows(_damped(log.counts)), catalogue.vectors, PROFILE_TOKENS))
 
 
 def _damped(counts: csr_array) -> csr_array:

@@ -9,7 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommenders.queries.log import ClickLog
-from recommenders.queries.matrices import kept, lengths, with_values
+from recommenders.queries.matrices import lengths
+from recommenders.sparse import with_values
 from recommenders.training import in_validation_slice
 
 FOLDS = 5
@@ -61,4 +62,4 @@ class Lesson:
 
 
 def _with_counts(log: ClickLog, counts: np.ndarray) -> ClickLog:
-    return ClickLog(log.queries, kept(with_values(log.counts, counts), counts > 0))
+    return ClickLog(log.queries, with_values(log.counts, counts))

@@ -14,21 +14,10 @@ from scipy.sparse import csr_array, diags_array, vstack
 
 from recommenders.queries.graph import Batch, ClickGraph
 from recommenders.queries.log import ClickLog
-from recommenders.queries.matrices import (
-    binary,
-    kept,
-    largest,
-    largest_products,
-    lengths,
-    normalised,
-    row_maxima,
-    row_numbers,
-    transposed,
-    values_at,
-    with_values,
-)
+from recommenders.queries.matrices import binary, kept, lengths, row_maxima, transposed, values_at
 from recommenders.queries.mcrbm.scorer import Scorer
 from recommenders.queries.trees import Trees
+from recommenders.sparse import best_of_rows, empty, row_numbers, shares_of_rows, top_products, with_values
 
 NEIGHBOURS = 20
 ITEMS_BY_LIKENESS = 20
@@ -57,7 +46,7 @@ class Matcher:
     @classmethod
     def build(cls, graph: ClickGraph) -> Self:
         unclicked = diags_array(graph.is_open, dtype=np.float32) @ graph.catalogue.vectors
-        neighbours = largest_products(unclicked.tocsr(), graph.clicked_postings, NEIGHBOURS)
+        neighbours = top_products(unclicked.tocsr(), graph.clicked_postings, NEIGHBOURS)
         return cls(transposed(neighbours))
 
     def pairs(self, graph: ClickGraph, mcrbm: Scorer | None, batch: Batch) -> tuple[csr_array, dict[str, np.ndarray]]:
@@ -65,11 +54,11 @@ class Matcher:
         probes, vectors, clicked = batch.probes, graph.catalogue.vectors, binary(batch.clicked)
         found = kept(probes.found, graph.is_open[probes.found.indices])
         votes = clicked @ self._shares
-        alike = largest_products(probes.tokens + batch.profiles, graph.open_postings, ITEMS_BY_LIKENESS)
-        pairs = largest(votes + alike + found * 0.01, ITEMS_BY_VOTES)
+        alike = top_products(probes.tokens + batch.profiles, graph.open_postings, ITEMS_BY_LIKENESS)
+        pairs = best_of_rows(votes + alike + found * 0.01, ITEMS_BY_VOTES)
         rows, items = row_numbers(pairs), pairs.indices
         metadata = vectors[items]
-        has_token, centre = binary(metadata), normalised(clicked) @ vectors
+        has_token, centre = binary(metadata), shares_of_rows(clicked) @ vectors
 
         def overlap(of_queries: csr_array, of_items: csr_array) -> np.ndarray:
             return of_queries[rows].multiply(of_items).sum(axis=1)
@@ -83,7 +72,7 @@ class Matcher:
             "profile": overlap(batch.profiles, metadata),
             "votes": values_at(votes, rows, items),
             "profile coverage": overlap(batch.profiles.power(2), has_token),
-            "core coverage": overlap(normalised(probes.tokens.multiply(batch.profiles)), has_token),
+            "core coverage": overlap(shares_of_rows(probes.tokens.multiply(batch.profiles)), has_token),
             "twins": values_at(clicked @ self._twins, rows, items),
         }
         if mcrbm:
@@ -105,7 +94,7 @@ class Matcher:
 
     @cached_property
     def _shares(self) -> csr_array:
-        return transposed(normalised(transposed(self.neighbours).power(2)))
+        return transposed(shares_of_rows(transposed(self.neighbours).power(2)))
 
     @cached_property
     def _twins(self) -> csr_array:
@@ -125,10 +114,12 @@ class Links:
 
     @classmethod
     def build(cls, graph: ClickGraph, mcrbm: Scorer | None, trees: Trees) -> Self:
-        links = cls(Matcher.build(graph), trees, csr_array((0, 0)))
+        links = cls(Matcher.build(graph), trees, empty((0, 0)))
         parts = [links.chances(graph, mcrbm, graph.logged_batch(part)) for part in _parts(graph.log.reach >= 0)]
         chances = transposed(vstack(parts, format="csr"))
-        return replace(links, expected=largest(kept(chances, graph.log.reach[chances.indices] > 0), QUERIES_PER_ITEM))
+        return replace(
+            links, expected=best_of_rows(kept(chances, graph.log.reach[chances.indices] > 0), QUERIES_PER_ITEM)
+        )
 
     def chances(self, graph: ClickGraph, mcrbm: Scorer | None, batch: Batch) -> csr_array:
         """The chance that each query reaches each unclicked item (batch × items)."""
@@ -138,16 +129,7 @@ class Links:
     @cached_property
     def given_a_click(self) -> csr_array:
         """`expected` for an item that some query does reach."""
-        return normalised(self.expected)
-
-    @cached_property
-    def totals(self) -> np.ndarray:
-        """How many items each logged query is expected to reach."""
-        return self.expected.sum(axis=0)
-
-    @cached_property
-    def vacancy(self) -> np.ndarray:
-        return 1 / (self.expected.sum(axis=1) + 0.3)
+        return shares_of_rows(self.expected)
 
 
 def learn_links(graph: ClickGraph, mcrbm: Scorer | None, answers: ClickLog, seed: int) -> Trees | None:

@@ -5,7 +5,8 @@ from itertools import islice, product
 
 from recommenders.queries.speller import Speller
 from recommenders.queries.suggestions import Ground
-from recommenders.text.japanese import JAPANESE_RUN
+from recommenders.text.folding import fold
+from recommenders.text.japanese import JAPANESE_RUN, sound
 from recommenders.text.substrings import SubstringIndex
 
 MOST_MEANINGS = 3
@@ -17,7 +18,7 @@ def meanings(query: str, speller: Speller, index: SubstringIndex) -> dict[str, G
     """The likeliest first. A query that finds items as it stands is never corrected, only read."""
     finds = len(index.find(query)) > 0
     readings = speller.read(query, partly=not finds or (len(query) > 3 and not query.isascii()))
-    readings.sort(key=lambda text: (-len(index.find(text)), len(text)))
+    readings.sort(key=lambda text: (-len(index.find(text)), bool(sound(fold(text)))))  # Kanji before kana.
     tries = [(text, Ground.READING) for text in readings]
     if not finds and len(query.split()) <= MOST_WORDS:
         tries += islice(_corrections(query, speller, index), MOST_TRIES)

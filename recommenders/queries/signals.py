@@ -9,16 +9,9 @@ from scipy.sparse import csr_array
 
 from recommenders.queries.graph import Batch, ClickGraph
 from recommenders.queries.links import Links
-from recommenders.queries.matrices import (
-    binary,
-    kept,
-    largest,
-    largest_products,
-    normalised,
-    transposed,
-    with_values,
-)
+from recommenders.queries.matrices import binary, kept, transposed
 from recommenders.queries.mcrbm.scorer import Scorer
+from recommenders.sparse import best_of_rows, shares_of_rows, top_products, with_values
 
 #: Scores of 0 or more by name, each batch × logged queries.
 Signals = dict[str, np.ndarray]
@@ -41,7 +34,7 @@ class Evidence:
     @cached_property
     def walk(self) -> csr_array:
         """From an item to the queries that reached it, in proportion to their clicks (items × queries)."""
-        return normalised(transposed(self.graph.clicks))
+        return shares_of_rows(transposed(self.graph.clicks))
 
     @cached_property
     def by_gram(self) -> csr_array:
@@ -68,46 +61,53 @@ class Evidence:
         return kept(columns, self.graph.log.reach[columns.indices] > 0)
 
     def via_items(self, items: csr_array) -> np.ndarray:
-        """The weighted share of these items that each query reached."""
-        return (normalised(items) @ self.graph.log.by_item).toarray()
+        """The chance that each query reaches, once more, one of these items picked by weight."""
+        return (shares_of_rows(items) @ self._again).toarray()
 
-    def via_queries(self, queries: csr_array) -> np.ndarray:
-        """One step on the click graph from these queries."""
-        items = normalised(largest(queries, NEAREST_QUERIES)) @ self._to_items
-        return (largest(items, WALKED_ITEMS) @ self.walk).toarray()
+    def items_of(self, queries: csr_array) -> csr_array:
+        """Where the weightiest of these queries led (batch × items)."""
+        return best_of_rows(shares_of_rows(best_of_rows(queries, NEAREST_QUERIES)) @ self._to_items, WALKED_ITEMS)
+
+    @cached_property
+    def _again(self) -> csr_array:
+        counts = transposed(self.graph.log.counts)
+        return with_values(counts, counts.data / (counts.data + 2))
 
     @cached_property
     def _to_items(self) -> csr_array:
-        return normalised(largest(self.graph.clicks, WALKED_ITEMS))
+        return shares_of_rows(best_of_rows(self.graph.log.counts, WALKED_ITEMS))
 
 
 def clicks(evidence: Evidence, batch: Batch) -> Signals:
     log = evidence.graph.log
     shared = (binary(batch.clicked) @ log.by_item).toarray()
-    walk = normalised(batch.clicked) @ evidence.walk
+    walk = shares_of_rows(batch.clicked) @ evidence.walk
     return {
         "shared clicks": shared,
         "shared share": shared / np.maximum(log.reach, 1),
         "one step": walk.toarray(),
-        "two steps": evidence.via_queries(walk - walk.multiply(batch.typed)),
+        "repeated clicks": evidence.via_items(batch.clicked.power(2)),
+        "two steps": (evidence.items_of(walk - walk.multiply(batch.typed)) @ evidence.walk).toarray(),
     }
 
 
 def spelling(evidence: Evidence, batch: Batch) -> Signals:
     grams = batch.probes.grams
     likeness = grams @ evidence.by_gram
+    items = evidence.items_of(with_values(likeness, np.square(np.square(likeness.data))))
     return {
         "spelling": likeness.toarray(),
         "contains typed": (grams.power(2) @ evidence.by_gram_ones).toarray(),
         "within typed": (binary(grams) @ evidence.by_gram_share).toarray(),
-        "clicks of like spellings": evidence.via_queries(with_values(likeness, np.square(np.square(likeness.data)))),
+        "clicks of like spellings": (items @ evidence.walk).toarray(),
+        "repeated clicks of like spellings": evidence.via_items(items.power(2)),
     }
 
 
 def metadata(evidence: Evidence, batch: Batch) -> Signals:
     probes, postings = batch.probes, evidence.graph.clicked_postings
-    by_text = largest_products(probes.tokens, postings, NEAREST_ITEMS).power(3)
-    by_profile = largest_products(batch.profiles, postings, NEAREST_ITEMS).power(3)
+    by_text = top_products(probes.tokens, postings, NEAREST_ITEMS).power(3)
+    by_profile = top_products(batch.profiles, postings, NEAREST_ITEMS).power(3)
     return {
         "clicks on found items": evidence.via_items(probes.found),
         "clicks on matching items": evidence.via_items(by_text),
@@ -122,15 +122,10 @@ def expected_clicks(evidence: Evidence, batch: Batch) -> Signals:
     if not evidence.links:
         return {}
     chances, expected = evidence.links.chances(evidence.graph, evidence.mcrbm, batch), evidence.links.expected
-    shared = (chances @ expected).toarray()
     return {
-        "expected shared clicks": shared,
+        "expected shared clicks": (chances @ expected).toarray(),
         "expected given a click": (chances @ evidence.links.given_a_click).toarray(),
-        "expected share": shared / (evidence.links.totals + 0.1),
-        "expected on uncontested items": (
-            normalised(chances.multiply(evidence.links.vacancy).tocsr()) @ evidence.links.given_a_click
-        ).toarray(),
-        "expected on likeliest items": (normalised(chances.power(3)) @ expected).toarray(),
+        "expected on likeliest items": (shares_of_rows(chances.power(3)) @ expected).toarray(),
     }
 
 
@@ -138,9 +133,13 @@ def mcrbm(evidence: Evidence, batch: Batch) -> Signals:
     if not evidence.mcrbm:
         return {}
     graph, probes = evidence.graph, batch.probes
-    matching = largest_products(probes.tokens, graph.clicked_postings, CONDITIONING_ITEMS).power(3)
-    similar = largest_products(probes.tokens + batch.profiles, graph.open_postings, CONDITIONING_ITEMS).power(3)
-    items = normalised(batch.clicked) + normalised(similar) + 0.2 * (normalised(probes.found) + normalised(matching))
+    matching = top_products(probes.tokens, graph.clicked_postings, CONDITIONING_ITEMS).power(3)
+    similar = top_products(probes.tokens + batch.profiles, graph.open_postings, CONDITIONING_ITEMS).power(3)
+    items = (
+        shares_of_rows(batch.clicked)
+        + shares_of_rows(similar)
+        + 0.2 * (shares_of_rows(probes.found) + shares_of_rows(matching))
+    )
     return {"mcrbm": evidence.mcrbm.probabilities(batch.typed, items)}
 
 

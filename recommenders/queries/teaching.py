@@ -12,17 +12,18 @@ from recommenders.queries.matrices import lengths
 from recommenders.queries.signals import Evidence, Signals
 from recommenders.queries.trees import Trees
 
-#: A lesson gives this many queries at most, and no further lesson is needed once there are `ENOUGH_CASES`.
-MOST_CASES = 4000
-ENOUGH_CASES = 3500
+MOST_CASES = 4000  # In one lesson.
+ENOUGH_CASES = 6000
 #: With fewer queries to learn from, the plain sum of the signals does better.
 FEWEST_CASES = 1000
 MOST_VALIDATION_CASES = 1500
+#: Fewer right answers than this are easily learnt by heart, so they get smaller and more random trees.
+MANY_ANSWERS = 12_000
 RANKER = {
-    "objective": "rank_xendcg",
-    "num_iterations": 150,
+    "objective": "lambdarank",
+    "lambdarank_truncation_level": 15,
+    "num_iterations": 120,
     "learning_rate": 0.08,
-    "num_leaves": 16,
     "min_data_in_leaf": 100,
     "feature_fraction": 0.4,
 }
@@ -39,6 +40,14 @@ class Examples:
     def cases(self) -> int:
         return sum(map(len, self.labels))
 
+    @property
+    def right_answers(self) -> int:
+        return sum(int(labels.sum()) for labels in self.labels)
+
+    @property
+    def are_enough(self) -> bool:
+        return self.cases >= ENOUGH_CASES or (self.cases >= FEWEST_CASES * 3 and self.right_answers >= MANY_ANSWERS)
+
     def add(self, evidence: Evidence, lesson: Lesson) -> None:
         """`evidence` comes from the lesson's known clicks alone."""
         numbers, related = lesson.cases(lesson.answers, MOST_CASES)
@@ -50,7 +59,9 @@ class Examples:
     def ranker(self, seed: int) -> Trees | None:
         if self.cases < FEWEST_CASES:
             return None
-        return Trees.fit(self.tables, self.labels, group=[self.labels[0].shape[1]] * self.cases, seed=seed, **RANKER)
+        shape = {"num_leaves": 31} if self.right_answers >= MANY_ANSWERS else {"num_leaves": 16, "extra_trees": True}
+        group = [self.labels[0].shape[1]] * self.cases
+        return Trees.fit(self.tables, self.labels, group=group, seed=seed, **RANKER, **shape)
 
 
 def validate(evidence: Evidence, ranker: Trees | None, lesson: Lesson, algorithm: str) -> dict[str, float]:

@@ -22,7 +22,7 @@ from recommenders.queries.presenter import Presenter
 from recommenders.queries.settings import QuerySettings
 from recommenders.queries.signals import FAMILIES, Evidence
 from recommenders.queries.snapshot import Snapshot
-from recommenders.queries.teaching import ENOUGH_CASES, Examples, validate
+from recommenders.queries.teaching import Examples, validate
 from recommenders.training import Progress, silent
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def train(
         first = first or [(evidence, lesson)]
         if lesson.is_reliable:
             examples.add(evidence, lesson)
-        if examples.cases >= ENOUGH_CASES or not lesson.is_reliable:
+        if examples.are_enough or not lesson.is_reliable:
             break
     progress(0.8, "Learning the fusion")
     ranker = examples.ranker(settings.seed)
@@ -70,7 +70,7 @@ def train(
     inner = learner.evidence(replace(taught.graph, is_open=~lesson.known.is_clicked), taught.mcrbm)
     scores = {name: validate(inner, ranker, lesson, name) for name in (DEFAULT_ALGORITHM, *BASELINES)}
     progress(0.92, "Building the model")
-    evidence = learner.evidence(graph, mcrbm)
+    evidence = replace(learner.evidence(graph, mcrbm), graph=graph.for_serving())
     metrics = _metrics(graph, scores) | {"learned_fusion": bool(ranker), "epochs": list(map(asdict, epochs))}
     presenter = Presenter.build(snapshot, items, graph)
     progress(1, "Building the model")

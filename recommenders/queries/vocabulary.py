@@ -9,7 +9,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.queries.matrices import from_rows, normalised, with_values
+from recommenders.queries.matrices import from_rows
+from recommenders.sparse import unit_rows, with_values
 
 
 @dataclass(frozen=True)
@@ -35,4 +36,4 @@ class Vocabulary:
     def vectors(self, bags: Iterable[Iterable[str]]) -> csr_array:
         """Unit vectors in which rare tokens weigh most."""
         ones = self.ones(bags)
-        return normalised(with_values(ones, self.rarity[ones.indices]), 2)
+        return unit_rows(with_values(ones, self.rarity[ones.indices]))

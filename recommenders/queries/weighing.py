@@ -8,10 +8,10 @@ import numpy as np
 
 from recommenders.queries.catalogue import Catalogue
 from recommenders.queries.log import ClickLog
-from recommenders.queries.matrices import columns_of
 from recommenders.queries.options import Option, core_of
 from recommenders.queries.phrasebook import NUMBERING, Phrasebook
 from recommenders.queries.suggestions import Ground, Label
+from recommenders.sparse import columns_of
 from recommenders.text.expertise import ExpertRule
 from recommenders.text.folding import fold
 from recommenders.text.japanese import JAPANESE_RUN

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from recommenders.sparse import take_rows
 from recommenders.text.matching import search_words
 
 DEPTH = 3  # Three code points of 21 bits fill one integer.
@@ -70,9 +71,7 @@ class SubstringIndex:
             places = places[(places >= 0) & (places + len(codes) <= len(self.codes))]
             places = places[(self.codes[places[:, None] + np.arange(len(codes))] == codes).all(axis=1)]
         chunks = self.starts.searchsorted(places, "right") - 1
-        begins, sizes = self.owners.indptr[chunks], self.owners.indptr[chunks + 1] - self.owners.indptr[chunks]
-        cells = np.repeat(begins - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-        texts = np.sort(self.owners.indices[cells])
+        texts = np.sort(take_rows(self.owners, chunks).indices)
         return texts[np.diff(texts, prepend=-1) > 0]
 
 

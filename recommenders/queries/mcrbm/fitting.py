@@ -18,6 +18,8 @@ MONITORED_ITEMS = 512
 LEAST_IMPROVEMENT = 0.005
 #: The metadata learns faster than the queries, or the hidden layer would merely copy the visible one.
 CONDITIONAL_BOOST = 4
+#: A query's log-odds sum over the hidden layer, so in a wider one than this each weight must move less.
+USUAL_WIDTH = 256
 
 
 def fit(inputs: Inputs, settings: QuerySettings, on_epoch: Callable[[Epoch, Machine], None] | None = None) -> Machine:
@@ -42,6 +44,10 @@ class Trainer:
             inputs, settings.hidden_units, conventional=settings.conventional, seed=settings.seed, device=device
         )
         self.history: list[Epoch] = []
+        self._boosts = {
+            "conditional_weights": CONDITIONAL_BOOST,
+            "weights": min(1, USUAL_WIDTH / settings.hidden_units),
+        }
         self._mean_hidden = self.machine.hidden_bias.sigmoid()
         self._squares = {name: tensor.new_zeros(len(tensor)) for name, tensor in self.machine.parameters.items()}
 
@@ -83,7 +89,7 @@ class Trainer:
         table = values[:, None] if values.dim() == 1 else values
         squares = self._squares[name][rows] + table.norm(dim=1).square_() / table.shape[1]
         self._squares[name][rows] = squares
-        rate = self.settings.learning_rate * (CONDITIONAL_BOOST if name == "conditional_weights" else 1)
+        rate = self.settings.learning_rate * self._boosts.get(name, 1)
         table.mul_((-rate / (squares.sqrt() + 1e-6))[:, None])
         self.machine.parameters[name].index_add_(0, rows, values)
 

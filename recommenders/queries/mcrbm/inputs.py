@@ -8,10 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from recommenders.queries.log import ClickLog, all_items
-from recommenders.queries.matrices import lengths, row_maxima, scale_rows, transposed
+from recommenders.queries.matrices import lengths, row_maxima, transposed
 from recommenders.queries.settings import DEFAULT_FIELDS, QuerySettings
 from recommenders.queries.snapshot import Item, Snapshot
 from recommenders.queries.vocabulary import Vocabulary
+from recommenders.sparse import scale_rows
 from recommenders.text.folding import fold
 from recommenders.text.tokenizer import Tokenizer
 from recommenders.training import TrainingError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.queries.matrices import normalised, row_numbers
+from recommenders.sparse import row_numbers, shares_of_rows
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Scorer:
         A visitor types a query (`typed`: batch × logged queries) but no metadata, so the conditional layers are set
         to the mean metadata of the items that the query leads to (`items`: batch × items).
         """
-        conditions = normalised(items) @ self.conditions
+        conditions = shares_of_rows(items) @ self.conditions
         logits = self.visible_bias + self._hidden(conditions, typed[:, self.units] @ self.weights) @ self.weights.T
         if self.direct_weights is not None:
             logits += conditions @ self.direct_weights
