@@ -25,7 +25,7 @@ from recommenders.tags.suggestions import Objection, Suggestion
 from recommenders.text.words import Analyser
 
 #: Raise it whenever a stored array or the ranker's signals change.
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass

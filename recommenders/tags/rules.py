@@ -21,10 +21,11 @@ _WORDING = {
         | number[ ]one | most[ ]popular | best[ ](?:of[ ](?:\d{4}|the[ ]year)|books?|novels?|reads?|ever)
         | best[ ].+[ ]ever | meistverkauft\w* | verkaufsschlager | bestenliste | beste[rsn]?[ ](?:buch|bücher|roman\w*)
         | meilleures?[ ]ventes? | más[ ]vendidos? | più[ ]vendut[oi]""",
-    # Free is a promotion on its own or beside a word for READING matter, but not in free will or gluten free.
+    # Free is a promotion on its own or beside a word for reading matter, but not in free will or gluten free.
     ObjectionKind.PROMOTION: r"""
         ^(?:free|cheap|sale|deals?|discount|bargains?|gratuit|günstig|reduziert|angebot)$ | freebies? | giveaways?
-        | (?:^free|cheap|bargain|discounted)[ ](?!will|trade|market|speech|range|verse)(?:[\w-]+[ ]){0,2}(?:READING)
+        | (?:^free|cheap|bargain|discounted)[ ](?!will|trade|market|speech|range|verse)
+          (?:[\w-]+[ ]){0,2}(?:READING)
         | (?:READING)[ ]free$ | (?:kindle|for)[ ]free$ | on[ ]sale | special[ ]offer | limited[ ]time | available[ ]now
         | buy[ ]now | daily[ ]deals? | \d+[ ]?%[ ](?:off|rabatt) | (?:0[.,])?99[ ]?(?:cents?|c|p) | gratis\w*
         | kostenlos\w* | sonderangebot\w* | preisaktion\w* | schnäppchen""",

@@ -21,7 +21,7 @@ _IRREGULAR = {
 }  # fmt: skip
 # The final s of these is no plural, or the singular means something else.
 _NOT_PLURAL = frozenset(
-    {"news", "aids", "mars", "arms", "goods", "means", "physics", "economics", "politics", "windows"}
+    {"news", "blues", "aids", "mars", "arms", "goods", "means", "physics", "economics", "politics", "windows"}
 )
 _SPELLING = (
     (r"(?<=\w{3})our(?=$|s$|ite|ful|al|ism|hood)", "or"),
@@ -31,32 +31,33 @@ _SPELLING = (
     (r"(?<=\w{2})ell(?=ing|er|ed)", "el"),
     (r"ph(?=ie|is|ot|ant|on)", "f"),
     (r"(?<=\w{4})tial|(?<=\w{4})zial", "tial"),
-    (r"ae|oe(?!s?$)|(?<!q)ue(?!s?$)", lambda match: match[0][0]),
+    (r"ae(?=o|d|m|v|sth)", "e"),
 )
 _ENGLISH_PLURAL = (
     (r"(?<=\w{2})ies?$", "y"),
     (r"(?<=l)ves$", "f"),
-    (r"(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=\wx)|(?<=\w{3}o))es?$", ""),
+    (r"(?:(?<=ch)|(?<=sh)|(?<=ss)|(?<=\w{3}us)|(?<=\wx)|(?<=\w{3}o))es?$", ""),
     (r"(?<=\w{2}[^su])(?<!si)s$", ""),
 )
+_GERMAN_UMLAUTS = ((r"([ao])e|(?<![aeq])(u)e", r"\1\2"),)
 _GERMAN_PLURAL = ((r"(?<=\w{3}in)nen$", ""), (r"(?<=\w{3}e[lr])n$", ""), (r"(?<=\w{4})(?:en|e)$", ""))
 # Most words in -er name a doer (Garten, Gärtner), so only these stems lose it.
 _GERMAN_ER_PLURAL = ((r"(?:(?<=buch)|(?<=kind)|(?<=bild)|(?<=land)|(?<=haus)|(?<=mann)|(?<=lied)|(?<=wald))er$", ""),)
 
 
-def _compiled(*rule_sets: tuple) -> list[tuple[re.Pattern[str], str]]:
+def _compiled(*rule_sets: tuple[tuple[str, str], ...]) -> list[tuple[re.Pattern[str], str]]:
     return [(re.compile(pattern), replacement) for rules in rule_sets for pattern, replacement in rules]
 
 
 _RULES = {
     False: _compiled(_SPELLING, _ENGLISH_PLURAL),
-    True: _compiled(_SPELLING, _GERMAN_ER_PLURAL, _GERMAN_PLURAL, _ENGLISH_PLURAL),
+    True: _compiled(_GERMAN_UMLAUTS, _SPELLING, _GERMAN_ER_PLURAL, _GERMAN_PLURAL, _ENGLISH_PLURAL),
 }
 
 
 @lru_cache(maxsize=100_000)
 def _base_form(word: str, german: bool) -> str:
-    if word in _NOT_PLURAL:
+    if word in _NOT_PLURAL or not word.isalpha():
         return word
     word = _IRREGULAR.get(word, word)
     for pattern, replacement in _RULES[german]:

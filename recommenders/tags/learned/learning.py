@@ -7,21 +7,23 @@ import numpy as np
 
 from recommenders.tags.books import Book, Settings
 from recommenders.tags.learned import lessons
+from recommenders.tags.learned.calibration import fit_calibrated
 from recommenders.tags.learned.evidence import Evidence
 from recommenders.tags.learned.feedback import feedback_table
-from recommenders.tags.learned.network import Examples, fit_network
+from recommenders.tags.learned.network import Examples
 from recommenders.tags.learned.ranker import EDITORS, USUAL_SEARCH_RATE, Ranker, guess
 from recommenders.tags.learned.shortlist import Shortlist
 from recommenders.tags.learned.signals import Table, signal_table
 from recommenders.tags.shelves.batch import Batch
 from recommenders.tags.shelves.library import Library
 from recommenders.text.keys import key
+from recommenders.text.words import codes
 from recommenders.training import Progress
 
 _FIRST_LESSONS, _FEEDBACK_LESSONS = 1536, 1280
 #: With fewer lessons, the second look would only learn them by heart.
 _LEAST_SECOND_LESSONS = 1000
-H = dict(first=(48, 16), second=(96, 48), feedback=(32, 16))
+_FIRST_LAYERS, _SECOND_LAYERS, _FEEDBACK_LAYERS = (48, 16), (96, 48), (32, 16)
 
 
 class _Marked(NamedTuple):
@@ -47,8 +49,10 @@ def learn_ranker(library: Library, books: Sequence[Book], settings: Settings, pr
         return _Marked(evidence, signal_table(evidence), answers, weights)
 
     first = library.map(marked, posed[:_FIRST_LESSONS], step(0, 0.1, "Gathering evidence"))
-    examples = [Examples.known(table.rows, guess(table.rows, table.names), *marks) for _, table, *marks in first]
-    ranker.first = fit_network(examples, H["first"], settings.epochs, rng, step(0.1, 0.15, "Fitting the ranker"))
+    examples = [
+        _examples(evidence, table.rows, guess(table.rows, table.names), *marks) for evidence, table, *marks in first
+    ]
+    ranker.first = fit_calibrated(examples, _FIRST_LAYERS, settings.epochs, rng, step(0.1, 0.15, "Fitting the ranker"))
     suggested = {book: tags for lesson in first for book, tags in _suggested(ranker, lesson).items()}
 
     if len(posed) >= _LEAST_SECOND_LESSONS:
@@ -58,7 +62,9 @@ def learn_ranker(library: Library, books: Sequence[Book], settings: Settings, pr
             posed[_FIRST_LESSONS:],
             step(0.15, 0.65, "Gathering evidence"),
         )
-        ranker.second = fit_network(examples, H["second"], settings.epochs, rng, step(0.65, 0.85, "Fitting the ranker"))
+        ranker.second = fit_calibrated(
+            examples, _SECOND_LAYERS, settings.epochs, rng, step(0.65, 0.85, "Fitting the ranker")
+        )
 
     tagged = [book for book in posed[:_FIRST_LESSONS] if answered[book.id].chosen_tags]
     # A small catalogue's books are begun several times over, each time differently.
@@ -66,8 +72,19 @@ def learn_ranker(library: Library, books: Sequence[Book], settings: Settings, pr
     begun = [lessons.begin(book, answered[book.id], suggested[book.id], rng) for book in tagged]
     replaying = step(0.85, 0.97, "Replaying decisions")
     examples = library.map(lambda batch: _feedback_examples(ranker, marked(batch)), begun, replaying)
-    ranker.feedback = fit_network(examples, H["feedback"], settings.epochs, rng, step(0.97, 1, "Replaying decisions"))
+    ranker.feedback = fit_calibrated(
+        examples, _FEEDBACK_LAYERS, settings.epochs, rng, step(0.97, 1, "Replaying decisions")
+    )
     return ranker
+
+
+def _examples(evidence: Evidence, rows: np.ndarray, *grids: np.ndarray) -> Examples:
+    """Those that have an answer. `grids` are the guesses, the answers and their weights."""
+    guesses, answers, weights = (grid.reshape(len(rows), -1) for grid in grids)
+    books = evidence.batch.books
+    lists = np.repeat(np.arange(len(books)), len(rows) // len(books))
+    numbers = codes(book.id for book in books).view(np.int64)
+    return Examples(rows, guesses, answers, weights, numbers[lists], lists).where(weights.any(1))
 
 
 def _first_odds(ranker: Ranker, table: Table) -> np.ndarray:
@@ -86,7 +103,9 @@ def _suggested(ranker: Ranker, lesson: _Marked) -> dict[str, list[str]]:
 def _second_examples(ranker: Ranker, lesson: _Marked) -> Examples:
     odds = _first_odds(ranker, lesson.table)
     shortlist = Shortlist(lesson.evidence, lesson.table, odds)
-    return Examples.known(shortlist.rows, *(array[shortlist.cells] for array in (odds, lesson.answers, lesson.weights)))
+    return _examples(
+        lesson.evidence, shortlist.rows, *(array[shortlist.cells] for array in (odds, lesson.answers, lesson.weights))
+    )
 
 
 def _feedback_examples(ranker: Ranker, lesson: _Marked) -> Examples:
@@ -94,7 +113,7 @@ def _feedback_examples(ranker: Ranker, lesson: _Marked) -> Examples:
     odds = ranker.before_decisions(evidence, table)
     weights[lessons.among(evidence.candidates, (book.tags + book.rejected_tags for book in evidence.batch.books))] = 0
     rows = feedback_table(evidence, table, odds[:, :, EDITORS]).rows
-    return Examples.known(rows, *(array[:, :, [EDITORS]] for array in (odds, answers, weights)))
+    return _examples(evidence, rows, *(array[:, :, [EDITORS]] for array in (odds, answers, weights)))
 
 
 def _search_rate(books: Sequence[Book]) -> float:

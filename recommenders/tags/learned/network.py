@@ -5,7 +5,7 @@ trees, and many times faster both to fit and to apply.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from recommenders.training import TrainingError
 
-R = dict(rate=0.005, decay=0.1, batch=512, least=150, small=8.0)
+_RATE, _BATCH, _LEAST_STEPS = 0.005, 512, 150
 
 
 class Examples(NamedTuple):
@@ -24,13 +24,12 @@ class Examples(NamedTuple):
     guesses: np.ndarray
     answers: np.ndarray
     weights: np.ndarray
+    #: For each example, a number for its book and one for its list of candidates.
+    books: np.ndarray
+    lists: np.ndarray
 
-    @classmethod
-    def known(cls, signals: np.ndarray, guesses: np.ndarray, answers: np.ndarray, weights: np.ndarray) -> "Examples":
-        """The examples that have an answer. The last three arguments may be grids."""
-        marks = [array.reshape(len(signals), -1) for array in (guesses, answers, weights)]
-        known = marks[-1].any(1)
-        return cls(np.ascontiguousarray(signals[known]), *(array[known] for array in marks))
+    def where(self, chosen: np.ndarray) -> "Examples":
+        return Examples(*(array[chosen] for array in self))
 
 
 @dataclass
@@ -40,17 +39,21 @@ class Network:
     high: np.ndarray
     weights: list[np.ndarray]
     biases: list[np.ndarray]
+    #: For each output, the line that calibrates it.
+    slopes: np.ndarray = field(default_factory=lambda: np.ones(1, np.float32))
+    shifts: np.ndarray = field(default_factory=lambda: np.zeros(1, np.float32))
 
     @classmethod
     def idle(cls) -> "Network":
         """One that had nothing to learn from, and corrects nothing."""
         return cls(np.zeros(0), np.zeros(0), [], [])
 
-    def corrections(self, signals: np.ndarray) -> np.ndarray:
-        """examples × outputs"""
+    def correct(self, signals: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+        """Log-odds of examples × outputs, like `guesses`."""
         if not self.weights:
-            return np.zeros((len(signals), 1), np.float32)
-        return self._layers(np.minimum(np.maximum(signals, self.low), self.high))[-1]
+            return guesses
+        corrections = self._layers(np.minimum(np.maximum(signals, self.low), self.high))[-1]
+        return (guesses + corrections) * self.slopes + self.shifts
 
     def _layers(self, signals: np.ndarray) -> list[np.ndarray]:
         layers = [signals]
@@ -109,7 +112,7 @@ def fit_network(
 def _join(parts: list[Examples]) -> Examples:
     """Frees each part once it is copied, so that the examples are never in memory twice."""
     end = sum(len(part.signals) for part in parts)
-    joined = Examples(*(np.empty((end, array.shape[1]), np.float32) for array in parts[0]))
+    joined = Examples(*(np.empty((end, *array.shape[1:]), array.dtype) for array in parts[0]))
     while parts:
         part = parts.pop()
         for whole, array in zip(joined, part, strict=True):
@@ -123,9 +126,9 @@ def _descend(
 ) -> None:
     """AdamW with a falling rate. The fewer right answers there are, the faster the weights decay."""
     count = len(examples.signals)
-    per_epoch = count // R["batch"] + 1
-    epochs = max(epochs, R["least"] // per_epoch)
-    decay = R["decay"] + R["small"] * 1000 / (examples.answers.sum() + 1000)
+    per_epoch = count // _BATCH + 1
+    epochs = max(epochs, min(_LEAST_STEPS // per_epoch, 50))
+    decay = 0.1 + 20 / (1 + (examples.answers.sum() / 300) ** 2)
     batches = [part for _ in range(epochs) for part in np.array_split(rng.permutation(count), per_epoch)]
     parameters = network.weights + network.biases
     momenta, energies = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
@@ -133,7 +136,7 @@ def _descend(
         if step % 200 == 0:
             progress(step / len(batches))
         gradients = network.gradients(Examples(*(array.take(chosen, 0) for array in examples)))
-        rate = R["rate"] * min(step / 20, 1) * (1 - (step - 1) / len(batches))
+        rate = _RATE * min(step / 20, 1) * (1 - (step - 1) / len(batches))
         unbiased = rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         for parameter, gradient, momentum, energy in zip(parameters, gradients, momenta, energies, strict=True):
             gradient += 1e-15  # keeps idle weights' averages from sinking to subnormal numbers, which are slow

@@ -53,14 +53,15 @@ class Ranker:
     search_rate: float = USUAL_SEARCH_RATE
 
     def first_look(self, rows: np.ndarray, names: list[str]) -> np.ndarray:
-        return guess(rows, names) + self.first.corrections(rows)
+        return self.first.correct(rows, guess(rows, names))
 
     def before_decisions(self, evidence: Evidence, table: Table) -> np.ndarray:
         """books × places × outputs"""
         odds = self.first_look(table.rows, table.names).reshape(*table.shape, -1)
         if self.second.weights:
             shortlist = Shortlist(evidence, table, odds)
-            odds[shortlist.cells] += self.second.corrections(shortlist.rows).reshape(*shortlist.cells[1].shape, -1)
+            first = odds[shortlist.cells]
+            odds[shortlist.cells] = self.second.correct(shortlist.rows, first.reshape(-1, 2)).reshape(first.shape)
         return odds
 
     def effect_of_decisions(self, evidence: Evidence, table: Table, odds: np.ndarray) -> np.ndarray:
@@ -69,4 +70,5 @@ class Ranker:
         if not (decided.any() and self.feedback.weights):
             return np.zeros(table.shape, np.float32)
         rows = feedback_table(evidence, table, odds[:, :, EDITORS]).rows
-        return self.feedback.corrections(rows).reshape(table.shape) * decided
+        before = odds[:, :, EDITORS].reshape(-1, 1)
+        return (self.feedback.correct(rows, before) - before).reshape(table.shape) * decided

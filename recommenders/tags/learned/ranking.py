@@ -32,7 +32,7 @@ class LearnedRanking:
         odds[:, :, EDITORS] += self.effect_of_decisions
         chances = expit(odds) * evidence.candidates.filled[:, :, None]
 
-        # In the middle both vocabularies count in full. Towards either end the other one fades, unless it is all there is.
+        # In the middle both vocabularies count in full. Towards an end the other fades, unless it is all there is.
         has_readers = [
             [batch.shelf.has_readers or bool(book.search_terms or book.review_keywords)] for book in self.books
         ]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from recommenders.tags.books import Book
@@ -56,12 +56,13 @@ class Library:
             guests += [language for language in by_language if language != main and not labelled[language]]
         by_language[main] += untold + [book for language in guests for book in by_language.pop(language)]
 
-        shelves, done = {}, 0
+        shelves: dict[str, Shelf] = {}
+
+        def on_shelf(size: int, share: float) -> None:
+            progress((sum(len(shelf.ids) for shelf in shelves.values()) + share * size) / (len(books) or 1))
+
         for language, shelved in by_language.items():
-            shelves[language] = build_shelf(
-                shelved, language, lambda share: progress((done + share * len(shelved)) / (len(books) or 1))
-            )
-            done += len(shelved)
+            shelves[language] = build_shelf(shelved, language, partial(on_shelf, len(shelved)))
         return cls(shelves, dict.fromkeys(["", *guests], main), one_tag_language)
 
     def shelf_for(self, language: str) -> Shelf:
