@@ -79,9 +79,10 @@ def _baseline_findings(baselines: Result | None) -> list[str]:
         "On held-out clicks the fusion that serves scores %(fusion).3f nDCG@10, the M-CRBM alone %(mcrbm).3f, "
         "shared clicks %(shared_clicks).3f and popularity %(popularity).3f."
     )
-    beaten = _("The best method here is another: %(name)s, with %(score).3f.")
+    *_rest, high = baselines["algorithms"][DEFAULT_METHOD]["held_out"]["ndcg"]
+    beaten = _("Another method is clearly better here: %(name)s, with %(score).3f.")
     beaten %= {"name": METHODS.get(best, best), "score": scores[best]}
-    return [finding % scores, *([beaten] if best != DEFAULT_METHOD else [])]
+    return [finding % scores, *([beaten] if scores[best] > high else [])]
 
 
 def _best_fields(ablation: list[ExperimentPart]) -> tuple[list[str], dict[str, Any]]:
@@ -128,14 +129,9 @@ def _held_out(scored: dict[str, Result], baselines: Result | None) -> Section:
 
 def _reconstruction(machines: dict[str, Result]) -> Section:
     best = max(machines, key=lambda name: _at(machines[name]["epochs"][-1]["cutoffs"], "f1", 1))
-    errors = {
-        _("Training items"): [
-            (number, epoch["training_mse"]) for number, epoch in enumerate(machines[best]["epochs"], 1)
-        ],
-        _("Test items"): [(number, epoch["test_mse"]) for number, epoch in enumerate(machines[best]["epochs"], 1)],
-    }
+    errors = {"MSE": [(number, epoch["mse"]) for number, epoch in enumerate(machines[best]["epochs"], 1)]}
     exhibits: dict[str, Exhibit] = {
-        "figure-5": LineChart(_("MSE by epoch"), "MSE", _("Epoch"), errors, write="{:.2e}".format),
+        "figure-5": LineChart(_("MSE by epoch, on training items"), "MSE", _("Epoch"), errors, write="{:.2e}".format),
         **_by_epoch("figure-6", machines[best]),
         "table-1": _final_scores(machines),
     }

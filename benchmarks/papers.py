@@ -9,17 +9,16 @@ the printed tables, CSV and SVG files in OUTPUT/RUN. It fails if library-en take
 import argparse
 import csv
 import gzip
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-DATA = Path(os.environ.get("HEADWORD_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+from benchmarks.site import Finished, Site
+from benchmarks.tags_data import DATA
+
 TIMED_RUN, TARGET_SECONDS = "library-en", 300
 
 Command = list[str | Path]
@@ -67,17 +66,16 @@ RUNS: dict[str, Callable[[Path], list[Command]]] = {
 }
 
 
-def run(name: str, output: Path) -> float:
-    """The seconds that the evaluation took, without the imports."""
-    output.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch, (output / "tables.md").open("w") as tables:
-        environment = os.environ | {"HEADWORD_HOME": f"{scratch}/home", "DATABASE_URL": "", "REDIS_URL": ""}
-        *imports, evaluation = ([sys.executable, "-m", "headword", *command] for command in RUNS[name](Path(scratch)))
+def run(name: str, output: Path) -> Finished:
+    """Gives the evaluation's time and memory, without the imports'."""
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Site(scratch)
+        *imports, evaluation = RUNS[name](site.folder)
         for command in imports:
-            subprocess.run(command, env=environment, check=True)
-        started = time.monotonic()
-        subprocess.run([*evaluation, "--output", output], env=environment, check=True, stdout=tables)
-        return time.monotonic() - started
+            site.run(*command)
+        finished = site.run(*evaluation, "--output", output.resolve())
+    (output / "tables.md").write_text(finished.output, encoding="utf-8")
+    return finished
 
 
 def main() -> None:
@@ -89,9 +87,11 @@ def main() -> None:
         parser.error(f"unknown runs: {', '.join(unknown)}")
     if not DATA.is_dir():
         parser.error("no public test data: set HEADWORD_TEST_DATA to its folder")
-    seconds = {name: run(name, options.output / name) for name in options.runs or RUNS}
-    print("| Run | Seconds |\n|---|---|", *(f"| {name} | {took:.0f} |" for name, took in seconds.items()), sep="\n")
-    if seconds.get(TIMED_RUN, 0) >= TARGET_SECONDS:
+    runs = {name: run(name, options.output / name) for name in options.runs or RUNS}
+    print("| Run | Seconds | Peak MB |\n|---|---|---|")
+    for name, finished in runs.items():
+        print(f"| {name} | {finished.seconds:.0f} | {finished.megabytes:,} |")
+    if TIMED_RUN in runs and runs[TIMED_RUN].seconds >= TARGET_SECONDS:
         sys.exit(f"{TIMED_RUN} must take under {TARGET_SECONDS} seconds.")
 
 

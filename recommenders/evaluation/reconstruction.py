@@ -5,7 +5,6 @@ from itertools import islice
 from typing import TypedDict
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from recommenders.evaluation.metrics import Hits
 from recommenders.evaluation.settings import CUTOFFS
@@ -28,8 +27,9 @@ Cutoffs = dict[str, list[float]]
 
 
 class EpochResult(TypedDict):
-    training_mse: float
-    test_mse: float
+    #: Equation 17, on training items.
+    mse: float
+    #: On test items.
     cutoffs: Cutoffs
 
 
@@ -46,10 +46,7 @@ def at_cutoffs(hits: Hits) -> Cutoffs:
 
 
 class Reconstruction:
-    """As in the paper, the visible layer has a unit for a query even if it reached only test items.
-
-    Such a unit is never on in training, and gets a place only if the settings leave room after the others.
-    """
+    """The training items alone decide the visible units. A test item's query that has none is still one to find."""
 
     def __init__(self, split: ClickSplit, settings: QuerySettings) -> None:
         self.settings = settings
@@ -70,29 +67,20 @@ class Reconstruction:
 
         def measure(epoch: Epoch, machine: Machine) -> None:
             progress(epoch.number / self.settings.epochs, "Training the M-CRBM")
-            error, hits = self.score(machine)
-            epochs.append(EpochResult(training_mse=epoch.mse, test_mse=error, cutoffs=at_cutoffs(hits)))
+            epochs.append(EpochResult(mse=epoch.mse, cutoffs=at_cutoffs(self.score(machine))))
 
         machine = fit(self.training, self.settings, measure)
         weights = sum(tensor.numel() for tensor in machine.parameters.values())
         return machine, History(weights=weights, epochs=epochs, echo=at_cutoffs(self.echo()))
 
-    def score(self, machine: Machine) -> tuple[float, Hits]:
-        """The MSE of equation 17 over the test items and visible units, and the hits among the likeliest queries."""
+    def score(self, machine: Machine) -> Hits:
         items, units = self.test.visible.shape
-        squares, lists = 0.0, []
+        lists = []
         for rows in np.array_split(np.arange(items), min(items, items * units // CELLS_AT_ONCE + 1)):
-            some = self.test.rows(rows)
-            chances = machine.reconstruct(some)
-            best = best_columns(chances, max(CUTOFFS)).tolist()
-            lists += [[self.test.queries[unit] for unit in row] for row in best]
-            squares += _squared_error(chances, some.visible)
-        return squares / (items * units), Hits.of(lists, self._clicks, max(CUTOFFS))
+            best = best_columns(machine.reconstruct(self.test.rows(rows)), max(CUTOFFS))
+            lists += [[self.test.queries[unit] for unit in row] for row in best.tolist()]
+        return Hits.of(lists, self._clicks, max(CUTOFFS))
 
     def echo(self) -> Hits:
         lists = [sorted(clicks, key=clicks.__getitem__, reverse=True) for clicks in self._clicks]
         return Hits.of(lists, self._clicks, max(CUTOFFS))
-
-
-def _squared_error(predicted: np.ndarray, truth: csr_array) -> float:
-    return float(np.square(predicted - truth.toarray()).sum(dtype=np.float64))

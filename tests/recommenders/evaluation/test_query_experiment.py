@@ -46,18 +46,18 @@ def test_a_query_that_reached_only_test_items_is_never_suggested(snapshot):
     assert "qxzv" not in repr(evaluate_machine(snapshot, SETTINGS, ["sea"]))
 
 
-def test_the_test_mse_agrees_with_scikit_learn(snapshot):
+def test_the_mse_agrees_with_scikit_learn(snapshot):
     trial = Reconstruction(ClickSplit.of(snapshot, 0), SETTINGS)
     machine, history = trial.run(silent)
-    expected = mean_squared_error(trial.test.visible.toarray(), machine.reconstruct(trial.test))
-    assert history["epochs"][-1]["test_mse"] == pytest.approx(expected, rel=1e-4)
+    expected = mean_squared_error(trial.training.visible.toarray(), machine.reconstruct(trial.training))
+    assert history["epochs"][-1]["mse"] == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_machine_learns_but_never_beats_the_echo(snapshot):
     result = evaluate_machine(snapshot, SETTINGS, ["Sea"])
     first, *_, last = result["epochs"]
     assert len(result["epochs"]) == 12
-    assert last["test_mse"] < first["test_mse"]
+    assert last["mse"] < first["mse"]
     assert result["echo"]["precision"] == pytest.approx([1, 3 / 5, 3 / 10, 3 / 20])
     assert 0.8 < last["cutoffs"]["precision"][0] <= 1
     assert result["held_out"]["ndcg"].low > 0.8
@@ -96,4 +96,4 @@ def test_the_simulation_keeps_one_language_and_drops_numbers_stop_words_and_ubiq
 def test_the_simulation_ignores_real_clicks_and_improves_with_training(snapshot):
     result = evaluate_simulation(snapshot, SETTINGS)
     assert result == evaluate_simulation(replace(snapshot, clicks=()), SETTINGS)
-    assert result["epochs"][-1]["test_mse"] < result["epochs"][0]["test_mse"]
+    assert result["epochs"][-1]["mse"] < result["epochs"][0]["mse"]
