@@ -79,7 +79,7 @@ class QueryLearner(Learner["QueryModel"]):
     def changes(self, scope: str, since: datetime | None) -> dict[str, int]:
         archive = Archive(pk=int(scope))
         imports = Import.objects.filter(desk=DESK, scope=scope)
-        decisions = archive.decisions.filter(batch=None).exclude(origin=Origin.AUTOMATIC)
+        decisions = archive.decisions.filter(batch=None, origin=Origin.CURATOR)
         decisions = decisions.exclude(action__in=[Decision.Action.MOVE, Decision.Action.FINISH])
         edits = Term.objects.filter(archive=archive, source=None)
         if since:

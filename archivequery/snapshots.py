@@ -6,8 +6,8 @@ from recommenders.queries.snapshot import Decision, Item, Snapshot, Term
 
 
 def snapshot_of(archive: Archive) -> Snapshot:
-    # What was published automatically is the model's own word, so it teaches nothing.
-    verdicts = archive.verdicts.exclude(origin=Origin.AUTOMATIC).order_by("pk")
+    # Approvals in bulk only echo the model, and there are so many that they would drown the curators' own.
+    verdicts = archive.verdicts.filter(origin=Origin.CURATOR).order_by("pk")
     return Snapshot(
         items=items_of(archive),
         clicks=list(archive.clicks.values_list("query", "item_id", "count")),

@@ -21,7 +21,7 @@ from workbench.database import database_time, insert_rows
 from workbench.errors import UserError
 from workbench.models import ModelVersion, User
 
-MOST_QUERIES = 1000
+MOST_QUERIES = 500
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
@@ -67,9 +67,7 @@ class Queue:
         return row and row["text"]
 
     def counts(self) -> dict[str, int]:
-        by_status = dict(self.archive.entries.values_list("status").annotate(Count("status")).order_by())
-        counts = {view.value: by_status.get(Status[view.name], 0) for view in View if view != View.PUBLISHED}
-        counts[View.PUBLISHED] = self.archive.entries.filter(ENTRIES_OF[View.PUBLISHED]).count()
+        counts = {view.value: self.archive.entries.filter(ENTRIES_OF[view]).count() for view in View}
         if self.has_log:
             settled = self.archive.queries.filter(folded__in=self._settled.values("folded")).count()
             counts[View.WAITING] = self.totals["queries"] - settled

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from more_itertools import chunked
 
@@ -12,6 +12,7 @@ from archivequery.desk.bulk import publish_automatically
 from archivequery.desk.entries import CHUNK, deciding, settle
 from archivequery.desk.suggestions import LIST_LENGTH, serving_for
 from archivequery.dictionary import expert_rule
+from archivequery.learner import QUERIES
 from archivequery.models import Archive, Edition, Entry, Offer, Origin, Verdict
 from archivequery.snapshots import items_of
 from recommenders.queries.suggestions import Suggestion
@@ -27,25 +28,25 @@ if TYPE_CHECKING:
 
 #: How many queries that nobody has reviewed are prepared at a time. The others get their lists when they are opened.
 PREPARED_LAY, PREPARED_EXPERT = 1500, 500
+#: Queries approved in bulk have no natural limit, so only this many are looked at for new suggestions.
+PREPARED_BULK = 2000
 QUERIES_PER_STEP = 100
+VERDICTS = Verdict.objects.filter(archive=OuterRef("archive"), folded_query=OuterRef("folded"))
+REVIEWED_BY_HAND = Q(is_finished=True) | Q(Exists(VERDICTS.filter(origin=Origin.CURATOR)))
 #: An entry that holds nothing of a curator's, and so can be made again.
-UNTOUCHED = Q(
-    ~Exists(Verdict.objects.filter(archive=OuterRef("archive"), folded_query=OuterRef("folded"))),
-    ~Q(status=Entry.Status.BLOCKED),
-    is_finished=False,
-    seen={},
-)
+UNTOUCHED = Q(~Exists(VERDICTS), ~Q(status=Entry.Status.BLOCKED), is_finished=False, seen={})
 
 
-def refresh_order(archive: Archive) -> Order:
+def refresh_order(archive: Archive, *, further: bool = False) -> Order:
+    """With `further`, it goes on to the queries after those that are prepared already."""
     title = _("Prepare the queue: %s") % archive
-    return Order(refresh_job, title, Role.CURATOR, {"archive_id": archive.pk}, _lock(archive))
+    return Order(refresh_job, title, Role.CURATOR, {"archive_id": archive.pk, "further": further}, _lock(archive))
 
 
-def queue_refresh(archive: Archive, user: User | None = None) -> Job | None:
+def queue_refresh(archive: Archive, user: User | None = None, *, further: bool = False) -> Job | None:
     """None if there is nothing to prepare or check yet."""
-    has_model = ModelVersion.objects.filter(learner="queries", scope=str(archive.pk)).exists()
-    return enqueue(refresh_order(archive), user) if has_model or archive.entries.exists() else None
+    has_model = ModelVersion.objects.filter(learner=QUERIES.name, scope=str(archive.pk)).exists()
+    return enqueue(refresh_order(archive, further=further), user) if has_model or archive.entries.exists() else None
 
 
 def refresh_under_way(archive: Archive) -> Job | None:
@@ -79,7 +80,7 @@ class Holdings:
 
 
 @job_kind("prepare_queue", queue=Queue.TRAINING)
-def refresh_job(run: Run, archive_id: int) -> dict[str, Any]:
+def refresh_job(run: Run, archive_id: int, further: bool = False) -> dict[str, Any]:
     if (archive := Archive.objects.filter(pk=archive_id).first()) is None:
         return {}
     run.progress(0, _("Checking the approved suggestions"))
@@ -87,11 +88,14 @@ def refresh_job(run: Run, archive_id: int) -> dict[str, Any]:
     if withheld := _check_approvals(archive, holdings):
         run.log(_("Approved suggestions that the catalogue no longer bears out, now withheld: %d.") % withheld)
     if served := serving_for(archive):
-        texts = _queries_to_prepare(archive, served.model)
+        current = archive.entries.filter(version_id=served.version.pk, edition_id=holdings.edition_id)
+        skipped = current if further else archive.entries.exclude(UNTOUCHED)
+        texts = _head_of_queue(archive, served.model, skipped) | ({} if further else _reviewed(archive))
         for number, chunk in enumerate(chunked(texts.items(), QUERIES_PER_STEP)):
             run.progress(number * QUERIES_PER_STEP / len(texts), _("Listing suggestions"))
             _prepare(archive, dict(chunk), served.model, served.version.pk, holdings)
-        _drop_others(archive, texts)
+        if not further:
+            _drop_others(archive, texts)
         run.log(_("Queries prepared: %d.") % len(texts))
     if archive.publish_automatically:
         run.log(_("Suggestions published automatically: %d.") % publish_automatically(archive))
@@ -101,8 +105,8 @@ def refresh_job(run: Run, archive_id: int) -> dict[str, Any]:
 def _check_approvals(archive: Archive, holdings: Holdings) -> int:
     """Withhold what would now lead nowhere or was never looked at and is now private; release what is sound again."""
     withheld = 0
-    for chunk in chunked(list(archive.verdicts.values_list("pk", flat=True)), 4 * CHUNK):
-        with deciding(archive):
+    for chunk in chunked([verdict.pk for verdict in archive.verdicts.iterator() if _check(verdict, holdings)], CHUNK):
+        with deciding(archive):  # read again, since a curator may have decided meanwhile
             changed = [verdict for verdict in Verdict.objects.filter(pk__in=chunk) if _check(verdict, holdings)]
             Verdict.objects.bulk_update(changed, ["results", "withheld"], batch_size=100)
             settle(archive, list(archive.entries.filter(folded__in={verdict.folded_query for verdict in changed})))
@@ -111,6 +115,7 @@ def _check_approvals(archive: Archive, holdings: Holdings) -> int:
 
 
 def _check(verdict: Verdict, holdings: Holdings) -> bool:
+    """Correct the verdict in memory, and say whether that changed it."""
     before = verdict.results, verdict.withheld
     verdict.results, verdict.withheld = holdings.results(verdict.folded_suggestion), ""
     if holdings.is_dead_end(verdict.folded_suggestion):
@@ -122,15 +127,18 @@ def _check(verdict: Verdict, holdings: Holdings) -> bool:
     return before != (verdict.results, verdict.withheld)
 
 
-def _queries_to_prepare(archive: Archive, model: "QueryModel") -> dict[str, str]:
-    """Folded → text: the head of the queue, then every query that has been decided on."""
-    decided = archive.entries.exclude(UNTOUCHED)
-    others = archive.queries.exclude(folded__in=decided.values("folded")).order_by("-traffic", "folded")
-    others_of = {label: others.filter(is_expert=label).values_list("folded", "text") for label in (False, True)}
-    head = dict([*others_of[False][:PREPARED_LAY], *others_of[True][:PREPARED_EXPERT]])
+def _head_of_queue(archive: Archive, model: "QueryModel", skipped: QuerySet[Entry]) -> dict[str, str]:
+    """Folded → text."""
     if not archive.queries.exists():
-        head = {fold(text): text for text in model.likely_queries(PREPARED_LAY)}
-    return head | dict(decided.order_by("-traffic").values_list("folded", "text"))
+        return {fold(text): text for text in model.likely_queries(PREPARED_LAY)}
+    skips = Exists(skipped.filter(folded=OuterRef("folded")))
+    texts = archive.queries.exclude(skips).order_by("-traffic", "folded").values_list("folded", "text")
+    return dict([*texts.filter(is_expert=False)[:PREPARED_LAY], *texts.filter(is_expert=True)[:PREPARED_EXPERT]])
+
+
+def _reviewed(archive: Archive) -> dict[str, str]:
+    texts = archive.entries.exclude(UNTOUCHED).order_by("-traffic").values_list("folded", "text")
+    return dict([*texts.filter(REVIEWED_BY_HAND), *texts.exclude(REVIEWED_BY_HAND)[:PREPARED_BULK]])
 
 
 def _prepare(archive: Archive, texts: dict[str, str], model: "QueryModel", version_id: int, holdings: Holdings) -> None:

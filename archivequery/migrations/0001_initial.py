@@ -439,7 +439,7 @@ class Migration(migrations.Migration):
             model_name="entry",
             index=models.Index(
                 condition=models.Q(("published__isnull", False)),
-                fields=["archive", "-traffic", "folded"],
+                fields=["archive", "is_expert", "-traffic", "folded"],
                 name="published_entry",
             ),
         ),

@@ -62,7 +62,9 @@ class Entry(models.Model):
         indexes = [
             models.Index(fields=["archive", "status", "is_expert", "-traffic", "folded"]),
             models.Index(
-                fields=["archive", "-traffic", "folded"], condition=Q(published__isnull=False), name="published_entry"
+                fields=["archive", "is_expert", "-traffic", "folded"],
+                condition=Q(published__isnull=False),
+                name="published_entry",
             ),
             models.Index(fields=["archive", "-traffic", "folded"], condition=Q(results=0), name="fruitless_entry"),
         ]

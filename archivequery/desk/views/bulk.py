@@ -42,6 +42,6 @@ def approve_many(request: SignedInRequest, slug: str) -> HttpResponse:
 @for_curators
 @require_POST
 def prepare_more(request: SignedInRequest, slug: str) -> HttpResponse:
-    if not queue_refresh(get_object_or_404(Archive, slug=slug), request.user):
+    if not queue_refresh(get_object_or_404(Archive, slug=slug), request.user, further=True):
         messages.info(request, _("There is no model yet. One is trained after each upload."))
     return redirect("archivequery:bulk", slug)

@@ -13,7 +13,7 @@ from archivequery.desk.suggestions import serving_for
 from archivequery.models import Archive, Edition
 from recommenders.text.folding import fold
 from workbench.accounts.roles import SignedInRequest, for_curators
-from workbench.paging import page_of
+from workbench.paging import Page, page_of
 
 
 def chosen_view(request: SignedInRequest) -> View:
@@ -48,6 +48,7 @@ def show_queue(request: SignedInRequest, slug: str) -> HttpResponse:
 def list_dead_ends(request: SignedInRequest, slug: str) -> HttpResponse:
     archive = get_object_or_404(Archive, slug=slug)
     queue, finds_nothing = Queue(archive), request.GET.get("kind") == "no-results"
+    page: Page[Any]
     if finds_nothing:
         page = page_of(queue.fruitless().values("folded", "text", "traffic", "results"), request)
     else:

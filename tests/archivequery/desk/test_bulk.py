@@ -2,6 +2,7 @@ import io
 
 import pytest
 
+from archivequery.desk import refresh
 from archivequery.desk.bulk import Criteria, approve_in_bulk, plan_approval
 from archivequery.desk.decisions import approve, block, reject
 from archivequery.desk.publishing import set_publishing
@@ -38,6 +39,7 @@ def test_it_approves_what_the_preview_showed_once_and_is_undone_in_one_step(trai
     batch = approve_in_bulk(trained, curator, criteria, plan.digest)
     assert approve_in_bulk(trained, curator, criteria, plan.digest) == batch
     assert {query: public(query) for query in ("美人", "東海道", "義経")} == pairs_of(plan) | {"義経": []}
+    assert snapshot_of(trained).decisions == []
     assert batch.parts.filter(origin="bulk", user=curator, rank__gte=1).count() == 4
     undo(batch, curator)
     assert not trained.verdicts.exists()
@@ -97,7 +99,7 @@ def test_text_that_leaves_the_catalogue_is_no_longer_released(trained, curator, 
     run_jobs()
     assert "見返り美人" not in pairs_of(plan_approval(trained, EVERYTHING))["美人"]
     approve_previewed(trained, curator)
-    assert "三美人" in public("義経") + public("美人")
+    assert "三美人" in public("美人")
     assert public("義経")
     load("items", ITEMS.replace("義経", "頼朝") + "15,国芳 牛若 弁慶 静,,")
     run_jobs()
@@ -115,3 +117,12 @@ def test_automatic_publishing_is_off_until_chosen_and_never_repeats_what_was_und
     undo(trained.decisions.get(action="bulk", origin="automatic"), curator)
     train()
     assert not set(first) & set(public("美人"))
+
+
+def test_the_next_queries_are_prepared_on_request(stocked, curator, train, run_jobs, client_of, monkeypatch):
+    monkeypatch.setattr(refresh, "PREPARED_LAY", 1)
+    train()
+    assert list(pairs_of(plan_approval(stocked, Criteria()))) == ["美人"]
+    client_of(curator).post("/archives/prints/bulk/prepare/")
+    run_jobs()
+    assert list(pairs_of(plan_approval(stocked, Criteria()))) == ["美人", "東海道"]

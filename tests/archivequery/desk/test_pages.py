@@ -9,11 +9,11 @@ from workbench.errors import UserError
 
 #: The most database queries that each page may make, however much there is to show.
 PAGES = {
-    "": 18,
-    "?view=published": 18,
+    "": 22,
+    "?view=published": 22,
     "query/?q=美人": 12,
-    "dead-ends/": 6,
-    "dead-ends/?kind=no-results": 5,
+    "dead-ends/": 7,
+    "dead-ends/?kind=no-results": 6,
     "history/": 4,
     "history/?q=美人": 4,
     "bulk/?queries=50&per_query=5": 8,

@@ -39,6 +39,16 @@ def test_what_is_covered_blocked_finished_or_without_evidence_leaves_the_queue(t
     assert listed(trained)[0] == "義経"
 
 
+def test_a_blocked_suggestion_leaves_the_lists_of_other_queries(trained, curator, client_of):
+    def waiting():
+        return client_of(curator).get("/archives/prints/").context["page"].rows[0]["waiting"]
+
+    assert "三美人" in waiting()
+    block(trained, curator, "三美人")
+    assert "三美人" not in waiting()
+    assert "三美人" not in [row.suggestion.query for row in sheet(trained, "美人").rows]
+
+
 def test_skipping_goes_on_down_the_queue_and_then_round(stocked):
     queue, queries = Queue(stocked), listed(stocked)
     assert [queue.next_after(entry_for(stocked, query), View.WAITING) for query in queries] == [*queries[1:], "美人"]
