@@ -99,7 +99,8 @@ def _publish(version: ModelVersion, trained: Trained, run: Run) -> None:
 
 
 def _reason_to_hold(version: ModelVersion, trained: Trained) -> str:
-    if served := ModelVersion.objects.lineage(version.learner, version.scope).first():
+    # A version in an older format cannot serve any more, so it is nothing to wait behind.
+    if served := ModelVersion.objects.lineage(version.learner, version.scope).filter(format=version.format).first():
         with suppress(DamagedModel):
             change = difference(trained.validation, validation_scores(served))
             if change and change.is_clearly_worse:

@@ -42,6 +42,14 @@ def test_failed_training_leaves_the_serving_version(learner):
     assert serving(learner).version == first
 
 
+def test_no_version_waits_behind_one_whose_format_can_no_longer_be_read(learner, monkeypatch):
+    train(accuracy=0.5)
+    monkeypatch.setattr(learner, "format", learner.format + 1)
+    worse = train(accuracy=0.3)
+
+    assert serving(learner).version == worse
+
+
 def test_a_clearly_worse_version_waits_for_an_admin(learner):
     train(accuracy=0.5)
     about_as_good = train(accuracy=0.49)
