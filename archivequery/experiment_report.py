@@ -193,5 +193,6 @@ def _simulation(history: Result) -> Section:
         "The paper’s Europeana experiment (figure 7), by its reconstruction protocol. The clicks are simulated: "
         "%(clicks)d on %(items)d items, each by a word of the title, which is also the only conditional layer."
     )
-    exhibits = {**_by_epoch("figure-7", history), "simulated": _final_scores({"M-CRBM (title)": history})}
+    exhibits: dict[str, Exhibit] = dict(_by_epoch("figure-7", history))
+    exhibits["simulated"] = _final_scores({"M-CRBM (title)": history})
     return Section(_("Simulated clicks"), method % history, exhibits)

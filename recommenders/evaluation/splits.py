@@ -2,7 +2,6 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
@@ -95,8 +94,4 @@ class ClickSplit:
                 if len(answers) > (query in answers):
                     reached[query].append(answers)
         typed = random.Random(seed).sample(sorted(reached), min(most, len(reached)))
-        return {query: _union(reached[query]) - {query} for query in typed}
-
-
-def _union(sets: Iterable[set[str]]) -> set[str]:
-    return set().union(*sets)
+        return {query: set().union(*reached[query]) - {query} for query in typed}

@@ -64,7 +64,7 @@ def evaluate_tags(
     model = train(split.training, settings, lambda share, step: progress(0.4 * share, step))
     lists = {}
     for done, name in enumerate(ALGORITHMS):
-        progress(0.4 + 0.2 * done / len(ALGORITHMS), f"Suggesting tags: {name}")
+        progress(0.4 + 0.2 * done / len(ALGORITHMS), "Suggesting tags")
         lists[name] = _suggested(model, split.test, name, READERS[truth])
     members = model.members
     del model  # Doc2Vec can use the memory
@@ -75,7 +75,7 @@ def evaluate_tags(
     rare = {row: answers for row, answers in rare.items() if answers}
     results, accuracy = {}, {}
     for done, (name, suggested) in enumerate(lists.items()):
-        progress(0.9 + 0.1 * done / len(lists), f"Scoring: {name}")
+        progress(0.9 + 0.1 * done / len(lists), "Scoring the lists")
         hits = Hits.of(suggested, split.answers)
         on_rare = Hits.of([suggested[row] for row in rare], list(rare.values()))
         accuracy[name] = hits.ndcg()
