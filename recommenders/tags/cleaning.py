@@ -14,6 +14,7 @@ from recommenders.text.variants import plain_words, signatures
 _LEAST_SCORE, _FEW = 0.01, 5
 
 _ARTICLES = frozenset({"a", "an", "the", "by", "der", "die", "das", "ein", "eine", "von", "le", "la", "les"})
+_key = lru_cache(maxsize=50_000)(key)
 _signatures = lru_cache(maxsize=50_000)(signatures)
 
 
@@ -21,7 +22,7 @@ def undecided(ranked: Iterable[Suggestion], book: Book, blocked: Container[str])
     """Each tag once, less those that the book has or had rejected, and those whose key is blocked."""
     seen = {"", *map(key, book.tags), *map(key, book.rejected_tags)}
     for suggestion in ranked:
-        if (term := key(suggestion.tag)) not in seen and term not in blocked:
+        if (term := _key(suggestion.tag)) not in seen and term not in blocked:
             seen.add(term)
             yield suggestion
 

@@ -73,9 +73,9 @@ def most_popular(batch: Batch, use: str, depth: int) -> TermRanking:
     shelf = batch.shelf
     own = batch.stored(shelf.uses[use])
     counts = shelf.totals["searches" if use == "search" else use]
-    leaders = np.argsort(-counts, kind="stable")[: depth + np.diff(own.indptr).max()]
+    leaders = np.argsort(-counts, kind="stable")[: depth + sparse.row_lengths(own).max()]
     terms = np.tile(leaders, (len(batch), 1))
-    holders = int(np.count_nonzero(np.diff(shelf.uses[use].indptr)))
+    holders = int(np.count_nonzero(sparse.row_lengths(shelf.uses[use])))
 
     def reason(row: int, term: int) -> Reason:
         own_terms = sparse.columns_of(own, row)
@@ -91,7 +91,7 @@ def most_popular_in_group(batch: Batch, use: str, kind: str, depth: int) -> Term
     shelf = batch.shelf
     uses = shelf.uses[use]
     peers = batch.memberships(kind).matrix @ shelf.members[kind].books
-    holds = np.diff(uses.indptr) > 0
+    holds = sparse.row_lengths(uses) > 0
     peers = sparse.with_values(peers, holds[peers.indices] & (peers.indices != batch.own[sparse.row_numbers(peers)]))
 
     counts = peers @ sparse.with_values(uses, 1)

@@ -33,9 +33,9 @@ _WORDING = {
         kindle\w* | kdp | prime[ ]reading | amazon[ ](?:prime|first[ ]reads) | audible | kobo[ ]plus | tolino | ^ku$""",
 }
 _READING = r"""
-    (?:e-?|audio|cook)?books? | reads? | novels? | downloads? | kindle | pdf | epub | classics? | romances? | thrillers?
-    | myster(?:y|ies) | fiction | fantasy | stories | horror | erotica | poetry | comics? | manga | westerns? | sci[ -]?fi
-    | crime | biograph(?:y|ies) | krimis?"""
+    (?:e-?|audio|cook)?books? | reads? | novels? | downloads? | kindle | pdf | epub | classics? | romances?
+    | thrillers? | myster(?:y|ies) | fiction | fantasy | stories | horror | erotica | poetry | comics? | manga
+    | westerns? | sci[ -]?fi | crime | biograph(?:y|ies) | krimis?"""
 _PATTERNS = {
     kind: re.compile(rf"(?<!\w)(?:{pattern.replace('READING', _READING)})(?!\w)", re.VERBOSE)
     for kind, pattern in _WORDING.items()

@@ -54,7 +54,7 @@ class Evidence:
         for kind, weight in _GROUP_PROMISE.items():
             member = batch.memberships(kind)
             if len(member.book):
-                each = weight / (member.size + 1) / np.sqrt(np.diff(member.matrix.indptr))[member.book]
+                each = weight / (member.size + 1) / np.sqrt(sparse.row_lengths(member.matrix))[member.book]
                 yield sparse.with_values(member.matrix, each) @ shelf.usage[kind].leaders
                 if member.own.any():
                     yield sparse.scale_rows(batch.own_terms, -np.bincount(member.book, each * member.own, len(batch)))
@@ -77,7 +77,7 @@ class Evidence:
         mean, best = np.zeros((2, grid.terms.size), np.float32)
         if len(cells):
             books = sparse.take_rows(self.shelf.label_postings, grid.terms.ravel()[cells])
-            offsets = np.repeat(cells // grid.shape[1] * to_all.shape[1], np.diff(books.indptr))
+            offsets = np.repeat(cells // grid.shape[1] * to_all.shape[1], sparse.row_lengths(books))
             likeness = to_all.take(offsets + books.indices)
             mean[cells] = np.add.reduceat(likeness, books.indptr[:-1]) / uses.ravel()[cells]
             best[cells] = np.maximum.reduceat(likeness, books.indptr[:-1])

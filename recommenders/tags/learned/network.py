@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from recommenders.training import TrainingError
 
-_RATE, _BATCH, _LEAST_STEPS = 0.005, 512, 150
+_RATE, _BATCH, _LEAST_STEPS = 0.005, 512, 250
 
 
 class Examples(NamedTuple):

@@ -55,7 +55,7 @@ class Shortlist:
         """The similar books vote again, each as far as its other terms look right."""
         similar, have = evidence.similar, evidence.similar_have
         right = have @ chances[:, :, None]
-        have = np.take_along_axis(have, self.cells[1][:, None], 2)
+        have = have.swapaxes(1, 2)[self.cells].swapaxes(1, 2)
         lengths = np.sqrt(sparse.pick(evidence.shelf.lengths, similar.books).clip(1))[:, :, None]
         scale = lengths * (np.linalg.norm(chances, axis=1)[:, None, None] + 1e-6)
         agreement = (right - have * chances[self.cells][:, None]).clip(0) / scale

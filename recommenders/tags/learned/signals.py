@@ -84,7 +84,7 @@ def _vocabularies(evidence: Evidence) -> Signals:
     def vote(use: str) -> np.ndarray:
         if not shelf.uses[use].nnz or (use == "editor" and not shelf.has_readers):
             return np.zeros(grid.shape, np.float32)
-        could = use == "rejected" or sparse.pick(np.diff(shelf.uses[use].indptr) > 0, evidence.similar.books)
+        could = use == "rejected" or sparse.pick(sparse.row_lengths(shelf.uses[use]) > 0, evidence.similar.books)
         weights = shares(evidence.similar.likeness**2 * could)
         return np.sqrt(weights[:, None] @ (evidence.among(evidence.similar, shelf.uses[use]) > 0))[:, 0]
 
@@ -96,7 +96,7 @@ def _vocabularies(evidence: Evidence) -> Signals:
         "rejected.share": totals["rejected"] / (totals["rejected"] + totals["editor"] + 1),
         "searched.count": np.log1p(grid.read(searches)),
         "searched.weight": grid.read(search_weights(searches)),
-        "book.searched": np.diff(searches.indptr)[:, None] > 0,
+        "book.searched": sparse.row_lengths(searches)[:, None] > 0,
     }
 
 
@@ -119,7 +119,7 @@ def _groups(evidence: Evidence) -> Signals:
     for kind, counts in evidence.group_counts.items():
         member = batch.memberships(kind)
         share = counts / (member.size[:, None] + 1)
-        starts, lengths = member.matrix.indptr, np.diff(member.matrix.indptr)
+        starts, lengths = member.matrix.indptr, sparse.row_lengths(member.matrix)
         total, best = np.zeros((2, *uses.shape), np.float32)
         for place in range(lengths.max()):
             books = np.flatnonzero(lengths > place)
@@ -179,9 +179,9 @@ def _words(evidence: Evidence) -> Signals:
         "title.overlap": grid.word_overlap(sparse.Lookup(batch.on_shelf(bags.title), bool)),
         "description.overlap": grid.word_overlap(sparse.Lookup(batch.on_shelf(bags.description), bool)),
         "description.weight": np.sqrt(grid.word_overlap(sparse.Lookup(batch.profiles))),
-        "term.words": np.log1p(np.diff(grid.words.indptr).reshape(grid.shape)),
-        "book.length": np.log1p(np.diff(bags.description.indptr))[:, None],
-        "book.title_length": np.log1p(np.diff(bags.title.indptr))[:, None],
+        "term.words": np.log1p(sparse.row_lengths(grid.words).reshape(grid.shape)),
+        "book.length": np.log1p(sparse.row_lengths(bags.description))[:, None],
+        "book.title_length": np.log1p(sparse.row_lengths(bags.title))[:, None],
     }
 
 
@@ -199,7 +199,7 @@ def _letters(evidence: Evidence) -> Signals:
     description, title, main = (
         sparse.sum_rows(runs, runs.data * (found >> bit & 1)).reshape(grid.shape) for bit in range(3)
     )
-    length = np.diff(runs.indptr).reshape(grid.shape)
+    length = sparse.row_lengths(runs).reshape(grid.shape)
     return {
         "description.letters": description,
         "title.letters": title,

@@ -90,6 +90,10 @@ class Batch:
         """Cells of `own_terms`."""
         return self._own_terms.at(rows, terms)
 
+    def others_have(self, rows: np.ndarray, terms: np.ndarray) -> np.ndarray:
+        """A term that only the book itself brought to the shelf is as unknown as any new phrase."""
+        return self.shelf.totals["any"][terms] > self.has_stored(rows, terms)
+
     def mention_record(self, field: str, rows: np.ndarray, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """How many other books mention each term in the "title" or "description", and how many of those have it."""
         mentioned, right = (sparse.pick(self.shelf.totals[total], terms) for total in (field, f"{field}/right"))

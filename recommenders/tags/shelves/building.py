@@ -68,7 +68,7 @@ def build_shelf(books: Sequence[Book], language: str, progress: Callable[[float]
     rarity = idf(frequency, len(books))
     profiles = weighted(counts.pop("profile"), rarity)
     usual_year = median_low([book.year for book in books if book.year] or [0])
-    book_traits = traits(books, usual_year) | {"length": np.log1p(np.diff(labels.indptr), dtype=np.float32)}
+    book_traits = traits(books, usual_year) | {"length": np.log1p(sparse.row_lengths(labels), dtype=np.float32)}
     totals = _totals(uses, used, mentioned) | {name: used.T @ values for name, values in book_traits.items()}
     term_words = _term_words(term_text, codes, rarity)
     regression, (postings, paper_idf), usage, together = in_threads(
@@ -87,7 +87,7 @@ def build_shelf(books: Sequence[Book], language: str, progress: Callable[[float]
         terms=terms,
         uses=uses,
         labels=labels,
-        label_postings=weighted(labels, idf(totals["any"], np.count_nonzero(np.diff(labels.indptr)))).T.tocsr(),
+        label_postings=weighted(labels, idf(totals["any"], np.count_nonzero(sparse.row_lengths(labels)))).T.tocsr(),
         together=together,
         members=members,
         usage=usage,
@@ -121,7 +121,7 @@ def _stack_bags(bags: list[Bags], codes: np.ndarray) -> dict[str, csr_array]:
 
 def _of_holders(rows: csr_array, terms: csr_array) -> csr_array:
     """Empties the rows of the books that have none of these terms."""
-    return sparse.scale_rows(rows, np.diff(terms.indptr) > 0)
+    return sparse.scale_rows(rows, sparse.row_lengths(terms) > 0)
 
 
 def _paper_postings(

@@ -68,5 +68,5 @@ class Usage:
     def of(cls, members: Members, used: csr_array) -> "Usage":
         """`used` is books × terms, all ones."""
         counts = (used.T.tocsr() @ members.of_book).T.tocsr()  # transposing is the quick way to sort each row
-        sizes = members.books @ (np.diff(used.indptr) > 0).astype(np.float32)
+        sizes = members.books @ (sparse.row_lengths(used) > 0).astype(np.float32)
         return cls(sizes, Counts.of(counts), sparse.best_of_rows(counts, _LEADERS))

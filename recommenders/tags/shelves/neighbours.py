@@ -60,7 +60,7 @@ def _side_by_side(vectors: csr_array, rows_per_book: int) -> csr_array:
     block = np.repeat(np.arange(books, dtype=np.int32) * _BLOCK, np.diff(vectors.indptr[::rows_per_book]))
     sign = 1 - (vectors.indices & _BLOCK).astype(np.float32) * np.float32(2 / _BLOCK)
     columns = (vectors.indices & (_BLOCK - 1)) + block
-    return csr_array((vectors.data * sign, columns, vectors.indptr), shape=(vectors.shape[0], books * _BLOCK))
+    return sparse.build(vectors.data * sign, columns, vectors.indptr, (vectors.shape[0], books * _BLOCK))
 
 
 def _solve_ridge(vectors: csr_array, likeness: np.ndarray) -> np.ndarray:

@@ -31,7 +31,7 @@ class Regression:
     def fit(cls, profiles: csr_array, labels: csr_array) -> "Regression":
         from scipy.linalg import inv  # serving does without
 
-        labelled = np.flatnonzero(np.diff(labels.indptr))
+        labelled = np.flatnonzero(sparse.row_lengths(labels))
         if len(labelled) < labels.shape[0]:
             profiles, labels = profiles[labelled], labels[labelled]
         word_places, _ = _common(sparse.column_counts(profiles), _WORDS)
@@ -54,7 +54,7 @@ class Regression:
         predicted = inputs @ self.weights
         if own_labels.nnz:
             own = sparse.scale_rows(
-                _inputs(own_profiles, self.word_places, len(self.inverse) - 1), np.diff(own_labels.indptr) > 0
+                _inputs(own_profiles, self.word_places, len(self.inverse) - 1), sparse.row_lengths(own_labels) > 0
             )
             answers = sparse.move_columns(own_labels, self.term_places, self.weights.shape[1]).toarray()
             # Sherman and Morrison's formula for taking one row out of a fit.

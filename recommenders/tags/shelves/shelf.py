@@ -71,7 +71,7 @@ class Shelf:
     @cached_property
     def lengths(self) -> np.ndarray:
         """How many terms each book has."""
-        return np.diff(self.labels.indptr).astype(np.float32)
+        return sparse.row_lengths(self.labels).astype(np.float32)
 
     @cached_property
     def size(self) -> int:
