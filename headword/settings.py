@@ -40,6 +40,7 @@ if SITE_URL.startswith("https:"):
 # How many proxies stand in front, each adding to X-Forwarded-For. Headword speaks no TLS itself, so https means one.
 PROXIES = env.int("HEADWORD_PROXIES", default=int(SITE_URL.startswith("https:")))
 PUBLIC_RATE_LIMIT = env.int("HEADWORD_PUBLIC_RATE_LIMIT", default=600)  # requests a minute from one address; 0 is off
+API_RATE_LIMIT = env.int("HEADWORD_API_RATE_LIMIT", default=3000)  # requests a minute from one user; 0 is off
 
 # The site
 
@@ -103,6 +104,9 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that no installation needs a collectstatic step
 
+REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "workbench.api.schema.OperationSchema"}
+SPECTACULAR_SETTINGS = {"COMPONENT_SPLIT_REQUEST": True, "POSTPROCESSING_HOOKS": [], "SORT_OPERATIONS": False}
+
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
 LOCALE_PATHS = [PACKAGE / "locale"]
@@ -139,9 +143,15 @@ HARVEST_PRIVATE_HOSTS = [host.strip().lower() for host in env.list("HEADWORD_HAR
 
 REDIS_URL = env.str("REDIS_URL", default="")
 BROKER_FILE = HOME / "broker.sqlite3"
-CELERY_APP = "headword.celery.app"
+CELERY_APP = "headword.running.broker.celery_app"  # a function, so that Celery is imported only when needed
 if REDIS_URL:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": {"socket_timeout": 0.25, "socket_connect_timeout": 0.25},  # requests go on without it
+        }
+    }
 
 # Accounts and security
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from django.core.management import call_command
 from django.db import connection
 
-from headword.running.broker import declare_queues, delete_consumed_messages
+from headword.running.broker import delete_consumed_messages
 from workbench.imports.verbs import abandon_forgotten_uploads
 from workbench.jobs.recovery import forget_dead_workers, recover_dead_jobs, resend_lost_jobs
 from workbench.versions.schedules import start_due_training
@@ -33,7 +33,6 @@ CHORES: dict[Callable[[], None], int] = {
 
 
 def run_scheduler() -> None:
-    declare_queues()
     due = dict.fromkeys(CHORES, 0.0)
     while True:
         for chore, interval in CHORES.items():

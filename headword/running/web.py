@@ -1,16 +1,20 @@
 """The web server."""
 
+import gc
 import threading
 from typing import Any
 
 from django.db import connections
+from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 
 from workbench.versions.serving import warm_up
 
 
 def _warm_up() -> None:
+    reverse("home")  # imports every view
     warm_up()
+    gc.freeze()  # what is loaded now stays, and walking it would pause requests
     connections.close_all()
 
 

@@ -10,8 +10,7 @@ from celery.exceptions import SecurityWarning
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from headword.celery import app
-from headword.running.broker import declare_queues
+from headword.running.broker import celery_app
 from workbench.jobs.processes import this_process
 from workbench.models import Worker
 from workbench.models.jobs import Queue
@@ -28,7 +27,7 @@ def run_worker(queues: list[str], concurrency: int) -> None:
     warnings.simplefilter(
         "ignore", SecurityWarning
     )  # it advises root of an option that we lack; `welcome` warns instead
-    declare_queues()
+    app = celery_app()
     threading.Thread(target=_stay_present, args=[queues], daemon=True).start()
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
     try:

@@ -70,7 +70,7 @@ def launch(order: Order, user: User | None) -> Job:
 def send(job: Job) -> None:
     """Tell the broker. If it is down the job stays queued, and the scheduler sends it again."""
     try:
-        import_string(settings.CELERY_APP).send_task("workbench.run_job", args=[job.pk], queue=job.queue)
+        import_string(settings.CELERY_APP)().send_task("workbench.run_job", args=[job.pk], queue=job.queue)
     except Exception as error:  # each transport has errors of its own
         logger.warning("The broker did not take job %d: %s", job.pk, error)
     else:

@@ -2,7 +2,6 @@ from django.conf import settings
 
 from headword.demo.loading import load_samples, train_missing_models
 from headword.management.commands import serve
-from headword.running.broker import declare_queues
 from headword.running.commands import site_url
 from workbench.accounts import links
 from workbench.errors import UserError
@@ -17,7 +16,6 @@ class Command(serve.Command):
             raise UserError("Start the demo with `headword demo`, which keeps its data apart from yours.")
         self.terminal.log("Loading the sample data and training its models…")
         load_samples()
-        declare_queues()
         self.is_training = bool(train_missing_models())
         return f"The demo is ready. This link signs you in:\n\n  {site_url(host, port)}{links.link('demo_sign_in')}\n"
 
