@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -14,6 +15,7 @@ from recommenders.queries.mcrbm.machine import Gradient, Machine
 from recommenders.queries.settings import QuerySettings
 from recommenders.training import TrainingError
 
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 MONITORED_ITEMS = 512
 LEAST_IMPROVEMENT = 0.005
 #: The metadata learns faster than the queries, or the hidden layer would merely copy the visible one.
@@ -106,12 +108,19 @@ class Trainer:
         return Epoch(number, float(loss), float(np.square(errors).mean()))
 
 
+def _free_memory() -> float:
+    """What the machine has free, or less inside a container with a limit."""
+    limit = CONTAINER_LIMIT.read_text().strip() if CONTAINER_LIMIT.exists() else ""
+    left = int(limit) - psutil.Process().memory_info().rss if limit.isdigit() else math.inf
+    return min(psutil.virtual_memory().available, left)
+
+
 def _refuse_if_too_large(inputs: Inputs, settings: QuerySettings, device: str) -> None:
     visible, conditional, hidden = inputs.visible.shape[1], inputs.conditions.shape[1], settings.hidden_units
     weights = (visible + conditional) * hidden + (conditional * visible if settings.conventional else 0)
     activations = 4 * max(settings.batch_size, MONITORED_ITEMS) * (visible + hidden)
     needed = 4 * (2 * weights + activations)  # The weights are held twice while they are saved.
-    free = torch.cuda.mem_get_info()[0] if device == "cuda" else psutil.virtual_memory().available
+    free = torch.cuda.mem_get_info()[0] if device == "cuda" else _free_memory()
     if needed > free:
         raise TrainingError(
             f"An M-CRBM of {weights:,} weights needs {needed / 1e9:.1f} GB of memory and {free / 1e9:.1f} GB is free. "
