@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Set
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from more_itertools import chunked
 
@@ -31,6 +32,12 @@ def expert_label(query: str, rule: ExpertRule) -> tuple[bool, int]:
     """`Query.is_expert` and `Query.expert_keywords`."""
     is_expert, keywords = rule.is_expert(query), query.split()
     return is_expert, int(is_expert) if len(keywords) == 1 else sum(map(rule.is_expert, keywords))
+
+
+def find_terms(archive: Archive, query: str) -> QuerySet[Term]:
+    """The terms whose text or reading contains the query, in order."""
+    terms = archive.terms.order_by("folded")
+    return terms.filter(Q(folded__contains=fold(query)) | Q(reading__icontains=query)) if query else terms
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from workbench.accounts import views as accounts
+from workbench.api import token_pages
 from workbench.console import views as console
 from workbench.experiments import views as experiments
 from workbench.imports import views as imports
@@ -14,6 +15,8 @@ urlpatterns = [
     path("setup/<token>/", accounts.first_admin, name="first_admin"),
     path("demo/<token>/", accounts.demo_sign_in, name="demo_sign_in"),
     path("account/", accounts.account, name="account"),
+    path("account/tokens/", token_pages.tokens, name="tokens"),
+    path("account/tokens/<int:token_id>/revoke/", token_pages.revoke_token, name="revoke_token"),
     path("console/", console.console, name="console"),
     path("console/jobs/", console.job_history, name="jobs"),
     path("console/models/<slug:model>/", console.model, name="model"),

@@ -2,7 +2,6 @@ from functools import partial
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -27,10 +26,7 @@ TEMPLATE = "archivequery/dictionary.html"
 def show_dictionary(request: SignedInRequest, slug: str) -> HttpResponse:
     archive = get_object_or_404(Archive, slug=slug)
     query = typed_text(request.GET.get("q", ""))
-    terms = archive.terms.order_by("folded")
-    if query:
-        terms = terms.filter(Q(folded__contains=fold(query)) | Q(reading__icontains=query))
-    context = {"archive": archive, "query": query, "terms": page_of(terms, request)}
+    context = {"archive": archive, "query": query, "terms": page_of(dictionary.find_terms(archive, query), request)}
     return render(request, TEMPLATE + ("#terms" if request.htmx else ""), context)
 
 

@@ -1,17 +1,24 @@
 """Saying which book a campaign or an ASIN stands for. It holds for past reports as well as for future ones."""
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from ebooktags.imports import DESK
 from ebooktags.imports.statements import published_imports
 from ebooktags.imports.totals import totals, write_totals
-from ebooktags.models import Book, Campaign, ReaderTerm
-from ebooktags.models.books import MAX_NAME
+from ebooktags.models import Book, Campaign, ReaderTerm, TermCount
+from ebooktags.models.books import MAX_NAME, unpublished
 from recommenders.text.keys import tidy
 from workbench.errors import UserError
 from workbench.imports.verbs import lock_of
 from workbench.models import Job
+
+
+def known_campaigns() -> QuerySet[Campaign]:
+    """Those that a published report names, or that someone has settled."""
+    reported = Exists(TermCount.objects.filter(~unpublished(), campaign=OuterRef("pk")))
+    return Campaign.objects.filter(Q(book__isnull=False) | Q(ignored=True) | reported)
 
 
 @transaction.atomic

@@ -1,16 +1,15 @@
 """The upload page, its templates to fill in, and the mapping of campaigns to books."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from ebooktags.formats import FORMATS_BY_NAME
 from ebooktags.imports import DESK, LEARNER
-from ebooktags.imports.campaigns import map_campaign
+from ebooktags.imports.campaigns import known_campaigns, map_campaign
 from ebooktags.imports.preview import KINDS
-from ebooktags.models import Campaign, TermCount
-from ebooktags.models.books import unpublished
+from ebooktags.models import Campaign
 from ebooktags.search import BookFilter, find_book
 from workbench.accounts.roles import SignedInRequest, for_editors
 from workbench.downloads import download
@@ -23,12 +22,6 @@ from workbench.versions.training import retrain_after_change
 OFFERED_BOOKS = 8
 
 
-def _campaigns() -> QuerySet[Campaign]:
-    """Those that a published report names, or that someone has settled."""
-    reported = Exists(TermCount.objects.filter(~unpublished(), campaign=OuterRef("pk")))
-    return Campaign.objects.filter(Q(book__isnull=False) | Q(ignored=True) | reported)
-
-
 @for_editors
 @shows_form
 def imports(request: SignedInRequest) -> HttpResponse:
@@ -37,8 +30,8 @@ def imports(request: SignedInRequest) -> HttpResponse:
     context = {
         "imports": past_imports(request, DESK),
         "kinds": KINDS.items(),
-        "has_campaigns": _campaigns().exists(),
-        "unmapped": _campaigns().filter(book=None, ignored=False).count(),
+        "has_campaigns": known_campaigns().exists(),
+        "unmapped": known_campaigns().filter(book=None, ignored=False).count(),
     }
     return render(request, "ebooktags/imports/imports.html", context)
 
@@ -56,7 +49,7 @@ def download_template(request: SignedInRequest, kind: str, file_type: str) -> Fi
 @require_safe
 def campaigns(request: SignedInRequest) -> HttpResponse:
     settled = Q(book__isnull=False) | Q(ignored=True)
-    rows = _campaigns().select_related("book").defer("book__description").alias(settled=settled)
+    rows = known_campaigns().select_related("book").defer("book__description").alias(settled=settled)
     page = page_of(rows.order_by("settled", "name"), request)
     return render(request, "ebooktags/imports/campaigns.html", {"campaigns": page})
 

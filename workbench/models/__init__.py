@@ -2,6 +2,7 @@ from workbench.models.experiments import Experiment, ExperimentPart
 from workbench.models.files import FileChunk
 from workbench.models.imports import Import, ImportNote
 from workbench.models.jobs import Job, Worker
+from workbench.models.tokens import Token
 from workbench.models.users import Role, User
 from workbench.models.versions import ModelVersion, Schedule
 
@@ -15,6 +16,7 @@ __all__ = [
     "ModelVersion",
     "Role",
     "Schedule",
+    "Token",
     "User",
     "Worker",
 ]

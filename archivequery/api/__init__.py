@@ -1,0 +1,1 @@
+"""The curator's desk in the REST API."""
