@@ -1,6 +1,6 @@
 """From a ranking to the list that an editor sees."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 
 from recommenders.tags.books import Book
@@ -18,11 +18,11 @@ _key = lru_cache(maxsize=50_000)(key)
 _signatures = lru_cache(maxsize=50_000)(signatures)
 
 
-def undecided(ranked: Iterable[Suggestion], book: Book, blocked: Container[str]) -> Iterable[Suggestion]:
-    """Each tag once, less those that the book has or had rejected, and those whose key is blocked."""
+def undecided(ranked: Iterable[Suggestion], book: Book) -> Iterable[Suggestion]:
+    """Each tag once, less those that the book has or had rejected."""
     seen = {"", *map(key, book.tags), *map(key, book.rejected_tags)}
     for suggestion in ranked:
-        if (term := _key(suggestion.tag)) not in seen and term not in blocked:
+        if (term := _key(suggestion.tag)) not in seen:
             seen.add(term)
             yield suggestion
 

@@ -1,6 +1,6 @@
 """A trained tag model: the one door to suggestions."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -52,7 +52,6 @@ class TagModel:
         clean: bool = True,
         held_back: bool = False,
         reasons: bool = True,
-        blocked: Container[str] = frozenset(),
     ) -> list[list[Suggestion]]:
         """For each book, up to `limit` suggestions, best first.
 
@@ -61,7 +60,7 @@ class TagModel:
 
         `readers` slides the ranker from editors' words alone (0) through both (0.5) to readers' alone (1).
         `clean` drops variants, very unlikely tags and what retailers forbid. With `held_back`, the forbidden
-        ones stay in their places, with their `objection` and on top of `limit`. `blocked` holds keys.
+        ones stay in their places, with their `objection` and on top of `limit`.
         """
         if algorithm not in ALGORITHMS:
             raise ValueError(f"There is no algorithm {algorithm!r}.")
@@ -70,11 +69,11 @@ class TagModel:
 
         def for_batch(batch: Batch) -> list[tuple[int, list[Suggestion]]]:
             decided = max(len(book.tags) + len(book.rejected_tags) for book in batch.books)
-            spare = limit + 30 if clean or blocked else 1
+            spare = limit + 30 if clean else 1
             ranking = rank(algorithm, self, batch, Request(limit + decided + spare, readers))
             lists = []
             for row, book in enumerate(batch.books):
-                ranked = undecided(ranking.suggestions(row), book, blocked)
+                ranked = undecided(ranking.suggestions(row), book)
                 if clean:
                     chosen = clean_list(ranked, book, batch.shelf.analyser.language, self._rules, limit)
                     lists.append([suggestion for suggestion in chosen if held_back or not suggestion.objection])

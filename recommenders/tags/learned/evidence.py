@@ -106,6 +106,11 @@ class Evidence:
     def tagged_alike_have(self) -> np.ndarray:
         return self.among(self.tagged_alike, self.shelf.labels)
 
+    def shrink(self) -> None:
+        """Forgets the largest arrays, which are quick to work out again."""
+        for name in ("similar_have", "titled_alike_have"):
+            vars(self).pop(name, None)
+
     @cached_property
     def totals(self) -> Signals:
         """On how many other books each candidate is, by use and in "any"."""

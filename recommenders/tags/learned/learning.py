@@ -48,7 +48,12 @@ def learn_ranker(library: Library, books: Sequence[Book], settings: Settings, pr
         answers, weights = lessons.mark(evidence.candidates, [answered[book.id] for book in batch.books])
         return _Marked(evidence, signal_table(evidence), answers, weights)
 
-    first = library.map(marked, posed[:_FIRST_LESSONS], step(0, 0.1, "Gathering evidence"))
+    def kept(batch: Batch) -> _Marked:
+        lesson = marked(batch)
+        lesson.evidence.shrink()
+        return lesson
+
+    first = library.map(kept, posed[:_FIRST_LESSONS], step(0, 0.1, "Gathering evidence"))
     examples = [
         _examples(evidence, table.rows, guess(table.rows, table.names), *marks) for evidence, table, *marks in first
     ]

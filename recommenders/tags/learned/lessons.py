@@ -9,12 +9,15 @@ import numpy as np
 from recommenders.tags.books import Book
 from recommenders.tags.learned.candidates import Candidates
 from recommenders.tags.learned.ranker import EDITORS, READERS
+from recommenders.tags.shelves.library import language_of
 from recommenders.text.keys import key
 
 #: A rejection is a verdict, while a missing tag may be an oversight.
 _REJECTION_WEIGHT = 3
 #: Richly tagged books teach more each, so lessons stop at this many tags per book allowed.
 _TAGS_PER_LESSON = 9
+#: New books often come with little metadata, so these shares of the lessons do too.
+_TITLE_ALONE, _NO_DESCRIPTION = 0.04, 0.02
 
 
 def choose(books: Sequence[Book], most: int, rng: np.random.Generator) -> list[Book]:
@@ -33,6 +36,10 @@ def choose(books: Sequence[Book], most: int, rng: np.random.Generator) -> list[B
 
 def pose(book: Book, rng: np.random.Generator) -> Book:
     """The book without its answers. Its search terms are either evidence or the readers' answer, never both."""
+    if (chance := rng.random()) < _TITLE_ALONE:
+        return Book(book.id, book.title, language=language_of(book))
+    if chance < _TITLE_ALONE + _NO_DESCRIPTION:
+        book = replace(book, description="", language=language_of(book))
     as_evidence = book.review_keywords or (book.chosen_tags and rng.random() < 0.5)
     return replace(book.undecided(), review_keywords=(), search_terms=book.search_terms if as_evidence else {})
 
