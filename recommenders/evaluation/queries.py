@@ -6,6 +6,7 @@ is perfect. The held-out protocol gives it one typed query, and scores it on the
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import TypedDict
 
 from recommenders.evaluation.metrics import Hits
@@ -65,7 +66,7 @@ def evaluate_machine(
     progress(0.85, "Scoring the held-out clicks")
     model = model_around(split.training, settings, machine, trial.training.queries)
     related = split.related(MOST_TYPED_QUERIES, settings.seed)
-    return {**history, **_ranked(model, "mcrbm", related, example_queries(split, queries))}
+    return {**history, **_ranked(model, "mcrbm", related, example_queries(model, split, queries))}
 
 
 def evaluate_baselines(
@@ -74,7 +75,7 @@ def evaluate_baselines(
     """Every selectable algorithm, trained as a model version is, under the held-out protocol."""
     split = ClickSplit.of(snapshot, settings.seed)
     model = train(split.training, settings, lambda share, step: progress(0.8 * share, step))
-    related, examples = split.related(MOST_TYPED_QUERIES, settings.seed), example_queries(split, queries)
+    related, examples = split.related(MOST_TYPED_QUERIES, settings.seed), example_queries(model, split, queries)
     algorithms = {}
     for done, name in enumerate(ALGORITHMS):
         progress(0.8 + 0.2 * done / len(ALGORITHMS), "Scoring the held-out clicks")
@@ -95,13 +96,14 @@ def judged(model: QueryModel, query: str, suggestions: Sequence[str]) -> list[tu
     return [(suggestion, not found.isdisjoint(model.find(suggestion))) for suggestion in suggestions]
 
 
-def example_queries(split: ClickSplit, chosen: Sequence[str]) -> list[str]:
-    """The chosen ones, or else the short and the long query that reached the most items."""
+def example_queries(model: QueryModel, split: ClickSplit, chosen: Sequence[str]) -> list[str]:
+    """The chosen ones, or else the short and the long query that reached the most items, of those that find any."""
     if chosen:
         return list(dict.fromkeys(map(key, chosen)))
     by_reach = [query for query, _ in Counter(query for query, _, _ in split.training.clicks).most_common()]
-    short = [query for query in by_reach if 1 < len(query) <= LONGEST_LAY_QUERY]
-    return short[:1] + [query for query in by_reach if len(query) > LONGEST_LAY_QUERY][:1]
+    short = (query for query in by_reach if 1 < len(query) <= LONGEST_LAY_QUERY)
+    long = (query for query in by_reach if len(query) > LONGEST_LAY_QUERY)
+    return [query for candidates in (short, long) for query in islice(filter(model.results, candidates), 1)]
 
 
 def _ranked(model: QueryModel, algorithm: str, related: dict[str, set[str]], examples: list[str]) -> Ranked:

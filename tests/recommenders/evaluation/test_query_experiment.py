@@ -97,3 +97,9 @@ def test_the_simulation_ignores_real_clicks_and_improves_with_training(snapshot)
     result = evaluate_simulation(snapshot, SETTINGS)
     assert result == evaluate_simulation(replace(snapshot, clicks=()), SETTINGS)
     assert result["epochs"][-1]["mse"] < result["epochs"][0]["mse"]
+
+
+def test_the_default_examples_are_busy_queries_whose_relevance_can_be_judged(snapshot):
+    unfindable = [(query, item.id, 1) for item in snapshot.items for query in ("zz", "zzzz")]
+    short, long = evaluate_machine(replace(snapshot, clicks=[*snapshot.clicks, *unfindable]), SETTINGS)["examples"]
+    assert (short, long in {"crime", "space", "garden"}) == ("sea", True)
