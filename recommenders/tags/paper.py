@@ -143,6 +143,6 @@ def cross_source(members: Sequence[TermRanking], depth: int) -> TermRanking:
     """Equation 1 with algorithms as the sources."""
     batch = members[0].batch
     terms, scores = (np.stack([getattr(member, name) for member in members], 1) for name in ("terms", "scores"))
-    sources = sparse.from_padded(np.vstack(terms), np.vstack(scores), len(batch.shelf.terms))
+    sources = sparse.from_padded(np.concatenate(terms), np.concatenate(scores), len(batch.shelf.terms))
     weights = _equation_1(sources, np.ones((len(batch), len(members)), np.float32))
     return TermRanking.of(batch, weights, depth, [origin for member in members for origin in member.origins])

@@ -110,4 +110,4 @@ def _is_a_name(shelf: Shelf, kind: str, tag: str, owners_books: np.ndarray, bear
         return shelf.totals["any"][term] < 20 + 10 * tagged
     inside = tagged + sum(np.count_nonzero(found[owners_books].indices == term) for found in shelf.mentioned.values())
     outside = sum(shelf.totals[total][term] for total in ("any", *shelf.mentioned)) - inside
-    return outside <= max(inside, 3) if several_words else tagged > 0 and 2 * outside <= inside
+    return bool(outside <= max(inside, 3) if several_words else tagged > 0 and 2 * outside <= inside)

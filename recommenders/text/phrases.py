@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recommenders.text.keys import tidy
 from recommenders.text.stopwords import FILLER_WORDS, VAGUE_WORDS
 from recommenders.text.words import Words
 
@@ -70,4 +71,10 @@ def find_phrases(words: Words, document_of_text: np.ndarray) -> Phrases:
 
 
 def spell(words: Words, first: int, length: int) -> str:
-    return " ".join(words.spellings[word] for word in words.word[first : first + length].tolist())
+    """A phrase as it is written, with any hyphens."""
+    text = words.text[first]
+    spaced = " ".join(words.spellings[word] for word in words.word[first : first + length].tolist())
+    if spaced in words.texts[text]:
+        return spaced
+    spans = words.token_spans(text)
+    return tidy(words.texts[text][spans[words.token[first]][0] : spans[words.token[first + length - 1]][1]])

@@ -49,7 +49,7 @@ _FUNCTION_WORDS = {
 _FILLER = {
     "en": """author authors become becomes best better book books bought chapter chapters come comes cover covers
         describes edition enjoy enjoyed find finds first get gets give gives go goes good got great highly include
-        includes including just know like liked loved made make makes must new novel offers page pages part presents
+        includes including just know like liked loved made make makes must novel offers page pages part presents
         provides read reader readers reading really recommend recommended second see series set shows soon stars
         story take takes tell tells text thing things think three two use used using volume want wants
         written wrote""",
@@ -59,9 +59,9 @@ _FILLER = {
         seite seiten steht stellt sterne teil toll verlag vorliegende werk wirklich zeigt zwei""",
 }
 
-#: Words that make a key phrase with others (time travel), but not alone.
-VAGUE_WORDS = frozenset(
-    {"day", "life", "man", "people", "time", "times", "way", "ways", "work", "world", "year", "years", "zeit"}
-)
+#: Words that make a key phrase with others (time travel, New York), but not alone.
+_VAGUE = "day life man new people time times way ways work world year years zeit"
+
+VAGUE_WORDS = frozenset(_VAGUE.split())
 STOP_WORDS = {language: frozenset(words.casefold().split()) for language, words in _FUNCTION_WORDS.items()}
 FILLER_WORDS = {language: frozenset(words.casefold().split()) for language, words in _FILLER.items()}

@@ -89,7 +89,7 @@ def _examples(evidence: Evidence, rows: np.ndarray, *grids: np.ndarray) -> Examp
     books = evidence.batch.books
     lists = np.repeat(np.arange(len(books)), len(rows) // len(books))
     numbers = codes(book.id for book in books).view(np.int64)
-    return Examples(rows, guesses, answers, weights, numbers[lists], lists).where(weights.any(1))
+    return Examples(rows, guesses, answers, weights, numbers[lists], lists).where(weights.sum(1) > 0)
 
 
 def _first_odds(ranker: Ranker, table: Table) -> np.ndarray:

@@ -149,7 +149,8 @@ class Witness:
                 runs.append([word])
         # Where the whole phrase occurs, its scattered words would only distract.
         runs = [run for run in runs if sum(words.stem[run].tolist()) % 2**64 == code] or runs
-        spans, shown = [], {}
+        spans = []
+        shown: dict[str, str] = {}
         for run in runs:
             text = row * len(FIELDS) + int(reading.field[run[0]])
             start, end = self._spans(text)[words.token[run[0]]][0], self._spans(text)[words.token[run[-1]]][1]

@@ -1,8 +1,9 @@
 """Building a shelf from the books of one language."""
 
 from collections.abc import Callable, Sequence
+from operator import call
 from statistics import median_low
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -53,10 +54,7 @@ def build_shelf(books: Sequence[Book], language: str, progress: Callable[[float]
     codes = np.sort(np.concatenate([term_text.stem, term_text.parts[1], *(chunk.bags.codes for chunk in chunks)]))
     codes = codes[np.diff(codes, prepend=codes[:1] + np.uint64(1)) != 0]
     counts = _stack_bags([chunk.bags for chunk in chunks], codes)
-    members = {
-        kind: Members.of(*map(np.concatenate, zip(*(c.memberships[kind] for c in chunks), strict=True)), len(books))
-        for kind in chunks[0].memberships
-    }
+    members = {kind: _members(chunks, kind, len(books)) for kind in chunks[0].memberships}
     mentioned = {
         name: _of_holders(sparse.with_values(vstack([chunk.mentions[field] for chunk in chunks], "csr"), 1), labels)
         for name, field in (("title", TITLE), ("description", DESCRIPTION))
@@ -71,15 +69,14 @@ def build_shelf(books: Sequence[Book], language: str, progress: Callable[[float]
     book_traits = traits(books, usual_year) | {"length": np.log1p(sparse.row_lengths(labels), dtype=np.float32)}
     totals = _totals(uses, used, mentioned) | {name: used.T @ values for name, values in book_traits.items()}
     term_words = _term_words(term_text, codes, rarity)
+    tasks: list[Callable[[], Any]] = [
+        lambda: Regression.fit(profiles, labels),
+        lambda: _paper_postings(counts, uses, labels),
+        lambda: {kind: Usage.of(of_kind, used) for kind, of_kind in members.items() if kind not in NAMES},
+        lambda: Counts.of((used.T.tocsr() @ used).T.tocsr()),
+    ]
     regression, (postings, paper_idf), usage, together = in_threads(
-        lambda task: task(),
-        (
-            lambda: Regression.fit(profiles, labels),
-            lambda: _paper_postings(counts, uses, labels),
-            lambda: {kind: Usage.of(of_kind, used) for kind, of_kind in members.items() if kind not in NAMES},
-            lambda: Counts.of((used.T.tocsr() @ used).T.tocsr()),
-        ),
-        lambda share: progress(0.7 + 0.3 * share),
+        call, tasks, lambda share: progress(0.7 + 0.3 * share)
     )
     return Shelf(
         analyser=analyser,
@@ -87,7 +84,9 @@ def build_shelf(books: Sequence[Book], language: str, progress: Callable[[float]
         terms=terms,
         uses=uses,
         labels=labels,
-        label_postings=weighted(labels, idf(totals["any"], np.count_nonzero(sparse.row_lengths(labels)))).T.tocsr(),
+        label_postings=weighted(
+            labels, idf(totals["any"], int(np.count_nonzero(sparse.row_lengths(labels))))
+        ).T.tocsr(),
         together=together,
         members=members,
         usage=usage,
@@ -109,6 +108,11 @@ def build_shelf(books: Sequence[Book], language: str, progress: Callable[[float]
     )
 
 
+def _members(chunks: list[_Chunk], kind: str, shelf_size: int) -> Members:
+    books, codes = map(np.concatenate, zip(*(chunk.memberships[kind] for chunk in chunks), strict=True))
+    return Members.of(books, codes, shelf_size)
+
+
 def _stack_bags(bags: list[Bags], codes: np.ndarray) -> dict[str, csr_array]:
     columns = [np.searchsorted(codes, bag.codes) for bag in bags]
     return {
@@ -128,7 +132,8 @@ def _paper_postings(
     counts: dict[str, csr_array], uses: dict[str, csr_array], labels: csr_array
 ) -> tuple[dict[str, csr_array], dict[str, np.ndarray]]:
     """TF-IDF vectors of titles and of descriptions, and the weights that made them."""
-    postings, weights = {}, {}
+    postings: dict[str, csr_array] = {}
+    weights = {}
     for field in ("title", "description"):
         vectors, weights[field] = damped(counts[field]), np.ones(counts[field].shape[1], np.float32)
         if vectors.nnz:

@@ -161,3 +161,8 @@ def test_a_key_phrase_that_editors_keep_rejecting_is_not_offered_again(tags_for)
     new = Book("new", description="Widely acclaimed. Wasps.")
     assert "Widely acclaimed" in tags_for(train([]), new, clean=False)
     assert "Widely acclaimed" not in tags_for(train(books), new, clean=False)
+
+
+def test_key_phrases_are_spelt_as_in_the_text(tags_for):
+    book = Book("new", description="A tale of time travel, of stop-motion and of New York.")
+    assert {"time travel", "stop-motion", "New York"} <= set(tags_for(train([]), book, clean=False))
