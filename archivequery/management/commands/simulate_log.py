@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from archivequery.commands import ArchiveCommand
-from archivequery.simulation import import_simulated_log, simulated_lines
+from archivequery.simulation import Simulation, import_simulated_log, simulated_lines
 
 
 class Command(ArchiveCommand):
@@ -16,11 +16,15 @@ class Command(ArchiveCommand):
         target.add_argument("--import", action="store_true", help="import it into the archive, marked as simulated")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--stop-word", action="append", default=[], metavar="WORD", help="never searched for")
+        parser.add_argument(
+            "--lay-word", action="append", default=[], metavar="WORD", help="a word of any title that contains it"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        archive, seed, stop_words = self.archive(options), options["seed"], options["stop_word"]
+        archive = self.archive(options)
+        simulation = Simulation(options["seed"], options["stop_word"], options["lay_word"])
         if options["import"]:
-            import_simulated_log(archive, seed, stop_words, self.terminal)
+            import_simulated_log(archive, simulation, self.terminal)
             return
         with self.output(options["output"]) as stream:
-            stream.writelines(line.encode() for line in simulated_lines(archive, seed, stop_words))
+            stream.writelines(line.encode() for line in simulated_lines(archive, simulation))
