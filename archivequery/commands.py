@@ -10,7 +10,7 @@ from archivequery.archives import choose_archive
 from archivequery.imports import DESK, Kind
 from archivequery.imports.columns import COLUMNS
 from archivequery.models import Archive
-from workbench.commands import HeadwordCommand
+from workbench.commands import HeadwordCommand, add_column_option
 from workbench.errors import UserError
 from workbench.imports.verbs import import_now
 
@@ -33,15 +33,19 @@ class ImportCommand(ArchiveCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", metavar="FILE", nargs="+", type=Path)
         super().add_arguments(parser)
-        if self.kind != Kind.LOG:
-            parser.add_argument(
-                "--column",
-                nargs=2,
-                metavar=("NAME", "HEADER"),
-                action="append",
-                default=[],
-                help="say which column holds what, where its header is not recognised",
-            )
+
+    def import_file(self, archive: Archive, path: Path, chosen: dict[str, Any], name: str = "") -> None:
+        scope = str(archive.pk)
+        source = import_now(DESK, path, scope=scope, kind=self.kind, name=name, options=chosen, watcher=self.terminal)
+        self.terminal.list_problems(source)
+
+
+class TableCommand(ImportCommand):
+    """Imports each table on its own."""
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        add_column_option(parser)
 
     def import_options(self, path: Path, options: dict[str, Any]) -> dict[str, Any]:
         names = [column.name for column in COLUMNS[self.kind]]
@@ -50,8 +54,6 @@ class ImportCommand(ArchiveCommand):
         return {"mapping": dict(options["column"])}
 
     def handle(self, *args: Any, **options: Any) -> None:
-        scope = str(self.archive(options, create=True).pk)
+        archive = self.archive(options, create=True)
         for path in options["files"]:
-            chosen = self.import_options(path, options)
-            source = import_now(DESK, path, scope=scope, kind=self.kind, options=chosen, watcher=self.terminal)
-            self.terminal.list_problems(source)
+            self.import_file(archive, path, self.import_options(path, options))

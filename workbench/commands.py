@@ -59,6 +59,17 @@ def add_form_options(parser: ArgumentParser, fields: Mapping[str, forms.Field]) 
         parser.add_argument(f"--{name.replace('_', '-')}", help=f"{field.label}. {field.help_text}", **how)
 
 
+def add_column_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--column",
+        nargs=2,
+        metavar=("NAME", "HEADER"),
+        action="append",
+        default=[],
+        help='say which column holds what, where its header is not recognised, as in --column title "Name of work"',
+    )
+
+
 class HeadwordCommand(BaseCommand):
     """Sets the installation up on first use, and turns a `UserError` into a message and a non-zero exit."""
 

@@ -23,6 +23,7 @@ MAX_MEMBERS = 10_000
 MAX_RATIO = 250
 FREE_BYTES = 32 * MIB
 
+GZIP_MAGIC = b"\x1f\x8b"
 ZIP_MAGIC = b"PK\x03\x04"
 # What the standard library raises on a damaged, encrypted or oddly compressed archive.
 DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
@@ -122,7 +123,7 @@ def open_files(path: FilePath, *, single: bool = False) -> Generator[Stream, Non
             raise UserError(_("%s is a pipe. Save its content as a file first.") % path)
         check_size(size := os.fstat(file.fileno()).st_size, size)
         magic = file.peek(4)[:4]
-        if magic.startswith(b"\x1f\x8b"):
+        if magic.startswith(GZIP_MAGIC):
             yield Stream(gzip.GzipFile(fileobj=file), file)
         elif magic == ZIP_MAGIC and _DOCUMENT_MARKS.isdisjoint((archive := open_zip(file)).namelist()):
             names = sorted(filter(_holds_data, set(archive.namelist())))
@@ -131,7 +132,10 @@ def open_files(path: FilePath, *, single: bool = False) -> Generator[Stream, Non
             if single and len(names) > 1:
                 raise UserError(_("The zip holds several files (%s). Import each by itself.") % ", ".join(names[:5]))
             for name in names:
-                yield open_member(archive, name, file)
+                member = open_member(archive, name, file)
+                # A folder of rotated logs holds gzipped ones.
+                is_gzipped = member.peek(2).startswith(GZIP_MAGIC)
+                yield Stream(gzip.GzipFile(fileobj=member), file, name) if is_gzipped else member
         else:
             file.seek(0)
             yield Stream(file, file)

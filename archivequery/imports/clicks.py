@@ -32,15 +32,20 @@ FILE_SUFFIXES = re.compile(r"(\.(csv|tsv|txt|xlsx?|ods|gz|zip))+$")
 
 
 def stage_log(archive: Archive, source: Import, path: Path, rules: LogRules, run: Run, report: Report) -> None:
+    """The members of a zip, or the files that one command names, are read as one log."""
+    paths = [path, *map(Path, source.options.pop("further_files", []))]
+    names: list[str] = []
     share_read = 0.0
 
     def blocks() -> Iterator[pl.DataFrame]:
         nonlocal share_read
-        with closing(open_files(path)) as streams:
-            for stream in streams:
-                for block in read_blocks(stream):
-                    share_read = stream.progress
-                    yield block
+        for done, file in enumerate(paths):
+            with closing(open_files(file)) as streams:
+                for stream in streams:
+                    names.append(stream.member or file.name)
+                    for block in read_blocks(stream, file=len(names) - 1):
+                        share_read = (done + stream.progress) / len(paths)
+                        yield block
 
     reader = LogReader(rules, bytes.fromhex(archive.digest_key))
     logged: set[str] = set()
@@ -54,8 +59,9 @@ def stage_log(archive: Archive, source: Import, path: Path, rules: LogRules, run
     for step in funnel.steps():
         run.log(f"{-step.removed:>12,}  {step.label}")
     run.log(f"{funnel.clicks:>12,}  " + _("Clicks"))
-    for number in reader.bad_lines:
-        report.note(Outcome.SKIPPED, number, _("The line is cut short, or does not fit the log format."))
+    for file, number in reader.bad_lines:
+        where = f" ({names[file]})" if len(names) > 1 else ""
+        report.note(Outcome.SKIPPED, number, _("The line is cut short, or does not fit the log format.") + where)
     report.count(Outcome.SKIPPED, funnel.fates["bad_lines"] - len(reader.bad_lines))
     for advice in funnel.advice(rules):
         report.note(Outcome.WARNING, None, advice)

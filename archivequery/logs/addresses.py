@@ -95,6 +95,7 @@ class AddressReader:
         self._patterns = [ItemPattern.parse(url) for url in rules.item_urls]
         self._assets_are_items = any(re.search(ASSET, url) for url in rules.item_urls)
         self._keyword = pl.coalesce(parameter(name) for name in rules.search_params)
+        self._item = self._item_id()
 
     def read(self, urls: pl.Series) -> pl.DataFrame:
         """For each address: host, path, item and query (possibly null, still encoded), and two hints at other fields.
@@ -103,9 +104,9 @@ class AddressReader:
         """
         frame = split(urls)
         frame = frame.join(self._pages(frame["page"].unique()), on="page", how="left", maintain_order="left")
-        frame = frame.with_columns(item=self._item(), query=pl.when("can_search").then(self._keyword))
-        parameters = pl.col("parameters")
-        other = pl.when("can_search", pl.col("query").is_null()).then(parameters)
+        frame = frame.with_columns(item=self._item, query=pl.when("can_search").then(self._keyword))
+        frame = frame.with_columns(other=pl.when("can_search", pl.col("query").is_null()).then("parameters"))
+        other = pl.col("other")
         filled = pl.when(pl.col("item").is_null()).then(other).str.replace_all(CONTROL_PARAMETER, "")
         return frame.select(
             "host",
@@ -130,7 +131,7 @@ class AddressReader:
             can_search=~is_asset & ~paths.str.contains(COMPLETION),
         )
 
-    def _item(self) -> pl.Expr:
+    def _item_id(self) -> pl.Expr:
         choices = []
         for number, pattern in enumerate(self._patterns):
             identifier = pl.col(f"match {number}")
@@ -140,6 +141,6 @@ class AddressReader:
                     fits &= parameter(name).str.contains(value)
                     continue
                 identifier = parameter(name) if value == f"^{ID_GROUP}.+)$" else parameter(name).str.extract(value)
-                identifier = identifier.str.replace_all("+", " ", literal=True)
+                identifier = identifier.str.replace_many(["+"], [" "])
             choices.append(pl.when(fits).then(identifier))
         return pl.coalesce(choices)

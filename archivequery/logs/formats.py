@@ -53,14 +53,14 @@ USUAL_PATTERNS = (
 
 
 def parse_lines(lines: pl.DataFrame, log_format: str = "") -> pl.DataFrame:
-    """The readable ones of `lines` (number, line), with address, time, method, url, status, referrer and agent.
+    """The readable ones of `lines` (file, number, line), with address, time, method, url, status, referrer and agent.
 
     Times are milliseconds since 1970. A field that the format lacks is null.
     """
     patterns, time_formats = compile_format(log_format)
     is_json = pl.col("line").str.starts_with("{")
-    parts = [parse_json_lines(lines.filter(is_json))]
     rest = lines.filter(~is_json)
+    parts = [parse_json_lines(lines.filter(is_json))] if len(rest) < len(lines) else []
     for pattern in patterns:
         if rest.is_empty():
             break
@@ -83,6 +83,7 @@ def _requests(fields: pl.DataFrame, time_formats: tuple[str, ...]) -> pl.DataFra
     return (
         fields.lazy()
         .select(
+            "file",
             "number",
             "line",
             "referrer",

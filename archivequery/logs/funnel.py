@@ -13,6 +13,7 @@ from archivequery.logs.rules import LogRules
 REMOVALS = {
     "bad_lines": gettext_lazy("Lines that cannot be read"),
     "robots": gettext_lazy("Robots"),
+    "repeats": gettext_lazy("Lines that another of the files has too"),
     "bursts": gettext_lazy("Bursts of over 50 requests in 10 seconds"),
     "other_requests": gettext_lazy("Other pages, files and failed requests"),
     "other_field": gettext_lazy("Searches in other fields, and items reached by them"),
@@ -70,7 +71,7 @@ class Funnel:
 
     def _why_no_clicks(self, rules: LogRules) -> str:
         names = {"parameter": ", ".join(rules.search_params), "address": ", ".join(rules.item_urls)}
-        if self.fates["bad_lines"] + self.fates["robots"] + self.fates["bursts"] == self.lines:
+        if sum(self.fates[fate] for fate in ("bad_lines", "robots", "repeats", "bursts")) == self.lines:
             return _("No clicks: every request came from a robot, had no agent or was part of a burst.")
         if not self.fates["searches"] + self.fates["unreadable"]:
             return (

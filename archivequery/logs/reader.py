@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import polars as pl
 from django.utils.translation import gettext as _
 
@@ -34,8 +35,8 @@ SEARCH_ENGINE = (
 )
 
 
-def read_blocks(stream: io.BufferedReader, size: int = BLOCK_BYTES) -> Iterator[pl.DataFrame]:
-    """Frames of the lines that are not blank: number, line."""
+def read_blocks(stream: io.BufferedReader, size: int = BLOCK_BYTES, file: int = 0) -> Iterator[pl.DataFrame]:
+    """Frames of the lines that are not blank: number, line, and `file`, which tells the files of one log apart."""
     first_number = 1
     for block in _whole_lines(stream, size):
         # The newline keeps polars from taking a block for compressed data.
@@ -48,7 +49,7 @@ def read_blocks(stream: io.BufferedReader, size: int = BLOCK_BYTES) -> Iterator[
         first_number += len(lines)
         # Rotating a log by truncation leaves NUL bytes before the next line.
         line = pl.col("line")
-        yield lines.with_columns(line.str.strip_chars(" \t\r\x00\ufeff")).filter(line != "")
+        yield lines.with_columns(line.str.strip_chars(" \t\r\x00\ufeff"), file=file).filter(line != "")
 
 
 def _whole_lines(stream: io.BufferedReader, size: int) -> Iterator[bytes]:
@@ -71,8 +72,8 @@ class LogReader:
         compile_format(rules.log_format)
         self.rules = rules
         self.funnel = Funnel()
-        #: The numbers of the first ones. Their text would hold addresses.
-        self.bad_lines: list[int] = []
+        #: The file and number of the first ones. Their text would hold addresses.
+        self.bad_lines: list[tuple[int, int]] = []
         self._digest_key = digest_key
         self._addresses = AddressReader(rules)
         self._robots = Robots()
@@ -93,7 +94,11 @@ class LogReader:
             search_paths = self._search_paths | ({search_page["path"]} if self.rules.search_url else set())
             own_hosts = self._own_hosts(search_page["host"])
             for share in spool.shares():
-                followed = visits.decoded(visits.follow_visitors(share, search_paths, own_hosts), self.rules.encoding)
+                distinct = visits.without_repeats(share)
+                if repeats := len(share) - len(distinct):
+                    self.funnel.fates["repeats"] += repeats
+                followed = visits.follow_visitors(distinct, search_paths, own_hosts)
+                followed = visits.decoded(followed, self.rules.encoding)
                 self.funnel.fates.update(dict(followed["fate"].value_counts().rows()))
                 yield visits.events(followed)
 
@@ -101,8 +106,8 @@ class LogReader:
         requests = parse_lines(lines, self.rules.log_format)
         if bad := len(lines) - len(requests):
             self.funnel.fates["bad_lines"] += bad
-            numbers = lines.join(requests, on="number", how="anti")["number"].sort()
-            self.bad_lines += numbers.head(BAD_LINES_NAMED - len(self.bad_lines)).to_list()
+            places = lines.join(requests, on="number", how="anti").select("file", "number").sort("number")
+            self.bad_lines += places.head(BAD_LINES_NAMED - len(self.bad_lines)).rows()
         is_robot = self._robots.among(requests["agent"])
         self.funnel.fates["robots"] += int(is_robot.sum())
         return requests.filter(~is_robot)
@@ -135,13 +140,13 @@ class LogReader:
 
     def _without_identities(self, requests: pl.DataFrame) -> pl.DataFrame:
         matters = requests["item"].is_not_null() | requests["query"].is_not_null()
-        key, blake2b = self._digest_key, hashlib.blake2b
+        key, sha256 = self._digest_key, hashlib.sha256
         lines = requests["line"].filter(matters).cast(pl.Binary).to_list()
-        digests = pl.Series([blake2b(key + line).digest()[:8] for line in lines], dtype=pl.Binary)
-        numbers = digests.bin.reinterpret(dtype=pl.UInt64, endianness="little")
+        digests = np.frombuffer(b"".join([sha256(key + line).digest() for line in lines]), "<u8")[::4]
         return requests.with_columns(
             visitor=pl.struct("address", "agent").hash(),
-            digest=pl.repeat(0, len(requests), dtype=pl.UInt64, eager=True).scatter(matters.arg_true(), numbers),
+            # The other lines are never stored, so a quick hash will do to find their repeats.
+            digest=requests["line"].hash().scatter(matters.arg_true(), pl.Series(digests)),
         ).drop("line", "address", "agent", "referrer", "url", "method", "status")
 
     def _own_hosts(self, known: str | None) -> set[str]:

@@ -16,9 +16,17 @@ IS_EVENT = pl.col("fate").is_in(["searches", *CLICK_SOURCES])
 TIME, VISITOR = pl.col("time"), pl.col("visitor")
 
 
+def without_repeats(requests: pl.DataFrame) -> pl.DataFrame:
+    """Where files overlap, a line counts as often as any one of them has it."""
+    if requests["file"].n_unique() < 2:
+        return requests
+    occurrence = pl.int_range(pl.len()).over("file", "digest")
+    return requests.filter(pl.struct("digest", occurrence=occurrence).is_first_distinct())
+
+
 def follow_visitors(requests: pl.DataFrame, search_paths: Collection[str], own_hosts: Collection[str]) -> pl.DataFrame:
     """Each request's fate, query and session. `requests` holds every request of its visitors, in any order."""
-    frame = requests.sort("visitor", "time", "number").lazy().with_columns(in_burst=_in_burst())
+    frame = requests.sort("visitor", "time", "file", "number").lazy().with_columns(in_burst=_in_burst())
     human = ~pl.col("in_burst")
     is_view = pl.col("item").is_not_null()
     own_referrer = pl.col("referrer_host").is_in(list(own_hosts)).fill_null(True)

@@ -4,7 +4,7 @@ from typing import Any
 
 from ebooktags.formats import Kind
 from ebooktags.imports import DESK
-from workbench.commands import HeadwordCommand
+from workbench.commands import HeadwordCommand, add_column_option
 from workbench.errors import UserError
 from workbench.imports.report import Outcome
 from workbench.imports.verbs import import_now
@@ -17,14 +17,7 @@ class ImportCommand(HeadwordCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-        parser.add_argument(
-            "--column",
-            nargs=2,
-            metavar=("NAME", "HEADER"),
-            action="append",
-            default=[],
-            help='correct a guessed column, as in --column tags "Search words"',
-        )
+        add_column_option(parser)
 
     def import_options(self, options: dict[str, Any]) -> dict[str, Any]:
         return {"kind": self.kind, "columns": dict(options["column"])}

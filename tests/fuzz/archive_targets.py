@@ -1,11 +1,15 @@
 """The archive desk's readers of logs, log rules and harvest replies, as targets for `tests.fuzz.targets`."""
 
+import io
 import json
 from contextlib import suppress
 from pathlib import Path
 
 from archivequery.harvest import europeana, oai
+from archivequery.logs.addresses import decode
+from archivequery.logs.formats import parse_lines
 from archivequery.logs.guessing import guess_item_url, guess_search_param
+from archivequery.logs.reader import read_blocks
 from archivequery.text import is_usable
 from tests.archivequery.lines import line, read, visit
 from workbench.errors import UserError
@@ -18,13 +22,23 @@ _OAI = b"""<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><ListRecords><r
 </record><resumptionToken completeListSize="2">a</resumptionToken></ListRecords></OAI-PMH>"""
 
 
+def log_lines(data: bytes, _scratch: Path) -> None:
+    """The steps that meet raw bytes. They take a fraction of the whole reader's time, so far more inputs are tried."""
+    for lines in read_blocks(io.BufferedReader(io.BytesIO(data))):
+        requests = parse_lines(lines)
+        assert set(requests["number"]) <= set(lines["number"])
+        assert requests["number"].is_unique().all()
+        for url in requests["url"].drop_nulls():
+            decode(url, "shift_jis")
+    urls = data.decode(errors="ignore").split()
+    guess_item_url(urls, guess_search_param(urls), lambda identifiers: identifiers)
+
+
 def logs(data: bytes, _scratch: Path) -> None:
     with suppress(UserError):
         clicks, reader = read(data, item_urls=["/item?id={id}", "/db/{id}/"], encoding="shift_jis")
         assert all(query and item and is_usable(query) and is_usable(item) for query, item in clicks)
         assert reader.funnel.clicks == clicks.total()
-    urls = data.decode(errors="ignore").split()
-    guess_item_url(urls, guess_search_param(urls), lambda identifiers: identifiers)
 
 
 def log_rules(data: bytes, _scratch: Path) -> None:
@@ -41,6 +55,7 @@ def harvest_replies(data: bytes, _scratch: Path) -> None:
 
 
 ARCHIVE_TARGETS = {
+    "log_lines": (log_lines, [_LOG, _JSON_LINE]),
     "logs": (logs, [_LOG, _JSON_LINE]),
     "log_rules": (
         log_rules,

@@ -76,6 +76,7 @@ def import_now(
     *,
     scope: str = "",
     kind: str = "",
+    name: str = "",
     options: dict[str, Any] | None = None,
     watcher: Watcher | None = None,
 ) -> Import:
@@ -83,7 +84,7 @@ def import_now(
     if not path.is_file():
         raise UserError(_("There is no file %s.") % path)
     source = Import.objects.create(
-        desk=desk, scope=scope, kind=kind, name=path.name, options=options or {}, state=Import.State.PENDING
+        desk=desk, scope=scope, kind=kind, name=name or path.name, options=options or {}, state=Import.State.PENDING
     )
     run_now(_order(import_job, _("Import %s"), source, local_file=str(path.resolve())), watcher)
     source.refresh_from_db()

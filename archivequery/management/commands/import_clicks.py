@@ -1,11 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from archivequery.commands import ImportCommand
+from archivequery.commands import TableCommand
 from archivequery.imports import Kind
 
 
-class Command(ImportCommand):
+class Command(TableCommand):
     help = "Import tables of query, item_id and count. A table replaces an earlier one with its name or its rows."
     kind = Kind.COUNTS
 

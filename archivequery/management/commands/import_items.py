@@ -1,7 +1,7 @@
-from archivequery.commands import ImportCommand
+from archivequery.commands import TableCommand
 from archivequery.imports import Kind
 
 
-class Command(ImportCommand):
+class Command(TableCommand):
     help = "Import items from CSV or XLSX: id, title, series, artist, genre, date, addresses and any further fields."
     kind = Kind.ITEMS

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
+
+from django.utils.translation import gettext as _
 
 from archivequery.commands import ImportCommand
 from archivequery.imports import Kind
@@ -8,7 +9,7 @@ from archivequery.logs.rules import ENCODINGS, encoding_name
 
 
 class Command(ImportCommand):
-    help = "Import Apache, nginx or JSON access logs. The archive remembers the rules, so give them once."
+    help = "Import Apache, nginx or JSON access logs, read together as one. The archive remembers the rules."
     kind = Kind.LOG
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -30,6 +31,10 @@ class Command(ImportCommand):
         parser.add_argument("--encoding", type=encoding_name, choices=ENCODINGS, help="of queries that are not UTF-8")
         parser.add_argument("--log-format", metavar="FORMAT", help="a custom Apache LogFormat or nginx log_format")
 
-    def import_options(self, path: Path, options: dict[str, Any]) -> dict[str, Any]:
+    def handle(self, *args: Any, **options: Any) -> None:
         names = ("search_params", "item_urls", "encoding", "log_format")
-        return {"rules": {name: options[name] for name in names if options[name] is not None}}
+        rules = {name: options[name] for name in names if options[name] is not None}
+        first, *others = options["files"]
+        name = _("%(first)s and %(count)d more") % {"first": first.name, "count": len(others)} if others else ""
+        chosen = {"rules": rules, "further_files": [str(path.resolve()) for path in others]}
+        self.import_file(self.archive(options, create=True), first, chosen, name)

@@ -1,7 +1,7 @@
-from archivequery.commands import ImportCommand
+from archivequery.commands import TableCommand
 from archivequery.imports import Kind
 
 
-class Command(ImportCommand):
+class Command(TableCommand):
     help = "Import expert terms into the dictionary: a table of term and reading, or one term a line."
     kind = Kind.TERMS

@@ -48,8 +48,8 @@ def test_visitors_behind_one_proxy_are_not_one_burst():
 def test_every_line_has_one_place_in_the_funnel():
     log = [visit(0, "fuji", 1), "garbage\n", "\n", search(9, "x", "artist"), view(2000, 2), line(2001, "/about")]
     _found, reader = read([*log, visit(0, "x", 1, agent="bingbot"), *_burst(3000, 51, 1)])
-    assert [step.removed for step in reader.funnel.steps()] == [1, 2, 51, 1, 1, 0, 1, 1]
-    assert (reader.funnel.lines, reader.funnel.steps()[-1].left, reader.bad_lines) == (59, 1, [3])
+    assert [step.removed for step in reader.funnel.steps()] == [1, 2, 0, 51, 1, 1, 0, 1, 1]
+    assert (reader.funnel.lines, reader.funnel.steps()[-1].left, reader.bad_lines) == (59, 1, [(0, 3)])
 
 
 def _by_the_wording(requests):

@@ -56,7 +56,7 @@ def test_variants_of_the_usual_formats_need_no_setting(log):
 def test_bad_lines_are_counted_and_cost_nothing_else():
     cut_short, no_date = view(1, 2, "x")[:-30] + "\n", view(2, 3, "x").replace("01/Mar", "31/Feb")
     found, reader = read([search(0, "富士"), cut_short, no_date, "{not json\n", "x" * 5000 + "\n", view(5, 1)])
-    assert (found, reader.bad_lines) == (FUJI, [2, 3, 4, 5])
+    assert (found, reader.bad_lines) == (FUJI, [(0, 2), (0, 3), (0, 4), (0, 5)])
 
 
 @pytest.mark.parametrize("spelling", [SHIFT_JIS.encode(), b"\\x95x\\x8em", b"\x95x\x8em"])
