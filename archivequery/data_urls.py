@@ -7,6 +7,7 @@ urlpatterns = [
     path("new/", archives.new_archive, name="new_archive"),
     path("templates/<slug:kind>.<slug:file_type>", imports.download_template, name="import_template"),
     path("<slug:slug>/settings/", archives.edit_archive, name="settings"),
+    path("<slug:slug>/delete/", archives.delete_archive, name="delete_archive"),
     path("<slug:slug>/items/", items.browse_items, name="items"),
     path("<slug:slug>/item/", items.show_item, name="item"),
     path("<slug:slug>/imports/", imports.list_imports, name="imports"),

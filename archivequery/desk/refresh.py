@@ -40,7 +40,7 @@ UNTOUCHED = Q(~Exists(VERDICTS), ~Q(status=Entry.Status.BLOCKED), is_finished=Fa
 def refresh_order(archive: Archive, *, further: bool = False) -> Order:
     """With `further`, it goes on to the queries after those that are prepared already."""
     title = _("Prepare the queue: %s") % archive
-    return Order(refresh_job, title, Role.CURATOR, {"archive_id": archive.pk, "further": further}, _lock(archive))
+    return Order(refresh_job, title, Role.CURATOR, {"archive_id": archive.pk, "further": further}, lock_of(archive))
 
 
 def queue_refresh(archive: Archive, user: User | None = None, *, further: bool = False) -> Job | None:
@@ -50,10 +50,10 @@ def queue_refresh(archive: Archive, user: User | None = None, *, further: bool =
 
 
 def refresh_under_way(archive: Archive) -> Job | None:
-    return Job.objects.active().brief().filter(lock=_lock(archive)).order_by("pk").first()
+    return Job.objects.active().brief().filter(lock=lock_of(archive)).order_by("pk").first()
 
 
-def _lock(archive: Archive) -> str:
+def lock_of(archive: Archive) -> str:
     return f"queue:{archive.pk}"
 
 

@@ -4,11 +4,13 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
+from archivequery import deletion
 from archivequery.forms import ArchiveForm
 from archivequery.models import Archive, Edition
-from workbench.accounts.roles import SignedInRequest, for_curators
+from workbench.accounts.roles import SignedInRequest, for_admins, for_curators
+from workbench.errors import UserError
 from workbench.forms import posted, shows_form
 
 
@@ -41,3 +43,14 @@ def edit_archive(request: SignedInRequest, slug: str) -> HttpResponse:
         return redirect("archivequery:settings", slug)
     # The form's own copy holds what was typed.
     return render(request, "archivequery/settings.html", {"form": form, "archive": Archive.objects.get(slug=slug)})
+
+
+@for_admins
+@require_POST
+def delete_archive(request: SignedInRequest, slug: str) -> HttpResponse:
+    archive = get_object_or_404(Archive, slug=slug)
+    if request.POST.get("slug", "").strip() != slug:
+        raise UserError(_("To delete this archive, type its short name: %s.") % slug)
+    deletion.delete_archive(archive, request.user)
+    messages.success(request, _("“%s” is deleted.") % archive)
+    return redirect("archivequery:archives")

@@ -44,7 +44,7 @@ ACCESS = {
         save_term remove_term export_terms harvests start_harvest queue dead_ends query decide next_query bulk
         prepare_more history undo preview publishing export_suggestions""",
     ),
-    **grant(ADMINS, "archivequery", "new_harvest edit_harvest delete_harvest"),
+    **grant(ADMINS, "archivequery", "delete_archive new_harvest edit_harvest delete_harvest"),
     **grant(STAFF, "workbench", "tokens"),
     **grant(ADMINS, "workbench", "revoke_token"),  # the token is an admin's
     **grant(STAFF, "api", "docs schema me jobs"),
