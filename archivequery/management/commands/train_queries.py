@@ -2,11 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from archivequery.commands import ArchiveCommand
-from archivequery.desk.refresh import refresh_order
 from archivequery.learner import QUERIES
 from archivequery.training_form import TrainingForm
 from workbench.commands import add_form_options
-from workbench.jobs.execution import run_now
 from workbench.versions.training import train_now
 
 
@@ -29,7 +27,4 @@ class Command(ArchiveCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         archive = self.archive(options)
         chosen = {name: options[name] for name in TrainingForm.base_fields if options[name] is not None}
-        version = train_now(QUERIES.name, str(archive.pk), chosen, self.terminal)
-        # A worker prepares the queue. An export that follows this command cannot wait for one, though.
-        if version.activated_at and archive.publish_automatically:
-            run_now(refresh_order(archive), self.terminal)
+        train_now(QUERIES.name, str(archive.pk), chosen, self.terminal)

@@ -51,11 +51,12 @@ def test_training_that_cannot_work_says_why(archive, options, refusal):
         call_command("train_queries", *options)
 
 
-def test_with_automatic_publishing_the_command_needs_no_worker(stocked, public):
+def test_with_automatic_publishing_the_commands_need_no_worker(stocked, capfd):
     stocked.publish_automatically = True
     stocked.save()
     call_command("train_queries", "--epochs", "1")
-    assert "三美人" in public("美人")
+    call_command("export_suggestions")
+    assert "\n美人,三美人," in capfd.readouterr().out
 
 
 def test_the_command_suggests_once_for_each_query_and_obeys_decisions(trained, curator, suggestions_of):

@@ -33,3 +33,12 @@ def test_the_static_file_is_the_same_from_page_and_command(tmp_path, client_of, 
     assert content["queries"] == {"=広重": ["東海道"], "美人": ["見返り美人", "三美人"]}
     assert content["folds"]["廣"] == "広"
     assert "國" not in content["folds"]
+
+
+def test_the_command_exports_no_dead_end_though_no_worker_has_run(stocked, load, curator, capfd):
+    load("items", "id,title\nlent,借物\n", "lent.csv")
+    for suggestion in ("借物", "北斎"):
+        approve(stocked, curator, "富士", suggestion)
+    load("items", "id,deleted\nlent,yes\n", "returned.csv")
+    call_command("export_suggestions")
+    assert [row for row in capfd.readouterr().out.splitlines() if row.startswith("富士")] == ["富士,北斎,1"]
