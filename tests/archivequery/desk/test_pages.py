@@ -124,3 +124,13 @@ def test_an_address_becomes_the_origin_that_browsers_send(address, origin):
 def test_what_is_no_site_is_refused(address):
     with pytest.raises(UserError):
         origin_of(address)
+
+
+@pytest.mark.parametrize(
+    ("search_url", "box"),
+    [("", "input[name=kw]"), ("https://a.example/?lang=ja&s%5Ball%5D={query}", "input[name=&#x27;s[all]&#x27;]")],
+)
+def test_the_snippet_names_the_search_box(archive, curator, client_of, search_url, box):
+    archive.search_url, archive.log_rules = search_url, {"search_params": ["kw"]}
+    archive.save()
+    assert f'data-input="{box}"' in client_of(curator).get("/archives/prints/publishing/").context["snippet"]
