@@ -9,9 +9,10 @@ from archivequery.desk.entries import clean, entry_for
 from archivequery.desk.queue import Queue, View
 from archivequery.desk.sheet import in_words, sheet_of
 from archivequery.desk.suggestions import suggest, suggest_many
-from archivequery.learner import DEFAULT_METHOD, METHODS
+from archivequery.learner import DEFAULT_METHOD
 from archivequery.models import Verdict
 from archivequery.text import MAX_TEXT_LENGTH
+from recommenders.queries.algorithms import ALGORITHMS
 from recommenders.queries.suggestions import Label, Suggestion
 from workbench.api.operations import Asked, Call, operation
 from workbench.api.shapes import MAX_BATCH, MAX_SUGGESTIONS, Paging, Shape, page, paged, texts
@@ -23,7 +24,7 @@ def query_text(**options: Any) -> serializers.CharField:
 
 
 class ByMethod(Shape):
-    method = serializers.ChoiceField(list(METHODS), default=DEFAULT_METHOD)
+    method = serializers.ChoiceField(list(ALGORITHMS), default=DEFAULT_METHOD)
 
 
 class WhichQuery(ByMethod):

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.utils.urls import remove_query_param, replace_query_param
 
 from ebooktags import books as verbs
 from ebooktags.decisions.workflow import assignable
@@ -93,12 +94,14 @@ def _as_typed(asked: Asked) -> Asked:
 
 @operation(Role.EDITOR, query=BookQuery, gives=paged(BookSummary))
 def list_books(call: Call, asked: Asked) -> Asked:
-    """The queue: fewest tags first. Decisions reorder it, so use `after` to walk through the whole catalogue."""
+    """The queue: fewest tags first. Decisions reorder it, so use “after” to walk through the whole catalogue."""
     books = BookFilter.parse(asked).books()
     if "after" in asked:
         books = books.filter(pk__gt=asked["after"]).order_by("pk")
     # Ids first: they come from an index, so the rows before the page are never read.
     found = page(call, asked, books.values_list("pk", flat=True))
+    if "after" in asked and found["next"]:  # so that no book is missed when earlier ones leave the filter
+        found["next"] = replace_query_param(remove_query_param(found["next"], "page"), "after", found["results"][-1])
     rows: dict[int, Any] = Book.stored.defer("description", "search_text", "corrections").in_bulk(found["results"])
     for book in rows.values():
         book.tags = []

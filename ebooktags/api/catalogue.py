@@ -129,7 +129,7 @@ def list_export_notes(call: Call, asked: Asked, export_id: int) -> Asked:
 
 @operation(Role.EDITOR)
 def download_export(call: Call, export_id: int) -> FileResponse:
-    """The file. This is a POST because it moves the mark from which `only_changed` counts."""
+    """The file. This is a POST because it moves the mark from which “only_changed” counts."""
     export = get_object_or_404(Export, pk=export_id)
     file = verbs.open_export(export)
     verbs.mark_downloaded(export)

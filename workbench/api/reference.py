@@ -16,7 +16,13 @@ from more_itertools import map_reduce
 from workbench.api.tokens import bearer_secret, holder_of
 
 Schema = dict[str, Any]
-BOUNDS = {"minimum": "≥ {}", "maximum": "≤ {}", "maxLength": "length ≤ {}", "maxItems": "items ≤ {}", "default": "= {}"}
+BOUNDS = {
+    "minimum": "≥ {}",
+    "maximum": "≤ {}",
+    "maxLength": "length ≤ {}",
+    "maxItems": "items ≤ {}",
+    "default": "default {}",
+}
 
 
 @login_not_required

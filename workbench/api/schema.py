@@ -69,7 +69,7 @@ class OperationSchema(AutoSchema):
         returned = get_type_hints(self.declared.work)["return"]
         replies: dict[Any, Any] = {}
         if returned is FileResponse:
-            replies[200, "*/*"] = OpenApiResponse(OpenApiTypes.BINARY, "A file.")
+            replies[200, "*/*"] = OpenApiResponse(OpenApiTypes.ANY, "A file.")
         elif self.declared.gives or returned is JsonResponse:
             replies[self.declared.status] = self.declared.gives or OpenApiTypes.OBJECT
         if NoneType in (returned, *get_args(returned)):
