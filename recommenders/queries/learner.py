@@ -1,7 +1,7 @@
 """Fitting the learnt signals, the M-CRBM and expected clicks, to a log or a part of it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from recommenders.queries.graph import ClickGraph
 from recommenders.queries.lesson import Lesson
-from recommenders.queries.links import Links, learn_links
+from recommenders.queries.links import LinkExamples, Links
 from recommenders.queries.log import ClickLog
 from recommenders.queries.mcrbm.epoch import Epoch
 from recommenders.queries.mcrbm.inputs import Inputs, visible_units
@@ -28,7 +28,8 @@ class Learner:
     metadata: Inputs
     settings: QuerySettings
     families: list[str]
-    link_trees: Trees | None = None  # Learnt in the first lesson.
+    link_examples: LinkExamples = field(default_factory=LinkExamples)
+    link_trees: Trees | None = None
 
     def lessons(self, graph: ClickGraph, progress: Progress) -> Iterator[tuple[Evidence, Lesson]]:
         """Each fold, with the signals as they are without its hidden clicks."""
@@ -41,9 +42,16 @@ class Learner:
         for fold, lesson in enumerate(Lesson.folds(graph.log, graph.catalogue.item_ids, self.settings.seed)):
             known = graph.with_log(lesson.known, lesson.is_open)
             mcrbm = self.mcrbm(lesson.known, partial(report, fold))
-            if fold == 0 and lesson.foresees_new_items and "expected_clicks" in self.families:
-                self.link_trees = learn_links(known, mcrbm, lesson.answers, self.settings.seed)
+            if lesson.foresees_new_items and "expected_clicks" in self.families:
+                self.link_examples.add(known, mcrbm, lesson.answers, self.settings.seed)
+                if fold == 0:
+                    self.link_trees = self.link_examples.trees(self.settings.seed)
             yield self.evidence(known, mcrbm), lesson
+
+    def revise(self) -> None:
+        """Learn expected clicks again from all the lessons, where the first alone has served so far."""
+        if self.link_trees and self.link_examples.lessons > 1:
+            self.link_trees = self.link_examples.trees(self.settings.seed)
 
     def evidence(self, graph: ClickGraph, mcrbm: Scorer | None) -> Evidence:
         links = Links.build(graph, mcrbm, self.link_trees) if self.link_trees else None

@@ -5,7 +5,7 @@ queries are related if both are likely to reach the same such item.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -16,7 +16,7 @@ from recommenders.queries.graph import Batch, ClickGraph
 from recommenders.queries.log import ClickLog
 from recommenders.queries.matrices import binary, kept, lengths, row_maxima, transposed, values_at
 from recommenders.queries.mcrbm.scorer import Scorer
-from recommenders.queries.trees import Trees
+from recommenders.queries.trees import Features, Trees
 from recommenders.sparse import best_of_rows, empty, row_numbers, shares_of_rows, top_products, with_values
 
 NEIGHBOURS = 20
@@ -28,8 +28,6 @@ MOST_TAUGHT_QUERIES = 12_000
 FEWEST_EXAMPLES = 200
 TREES = {
     "objective": "binary",
-    "num_iterations": 80,
-    "num_leaves": 20,
     "learning_rate": 0.1,
     "min_data_in_leaf": 100,
     "lambda_l2": 10,
@@ -132,18 +130,30 @@ class Links:
         return shares_of_rows(self.expected)
 
 
-def learn_links(graph: ClickGraph, mcrbm: Scorer | None, answers: ClickLog, seed: int) -> Trees | None:
-    """Learn from `answers`, the clicks on the graph's open items. None if they are too few."""
-    taught = (graph.log.reach + answers.reach) > 0
-    taught &= np.random.default_rng(seed).random(len(taught)) * taught.sum() < MOST_TAUGHT_QUERIES
-    matcher, tables, labels = Matcher.build(graph), [], []
-    for part in _parts(taught):
-        pairs, features = matcher.pairs(graph, mcrbm, graph.logged_batch(part))
-        tables.append(features)
-        labels.append(values_at(answers.counts[part], row_numbers(pairs), pairs.indices) > 0)
-    if sum(part.sum() for part in labels) < FEWEST_EXAMPLES:
-        return None
-    return Trees.fit(tables, labels, seed=seed, **TREES)
+@dataclass
+class LinkExamples:
+    """Pairs of a query and an open item, and which of them proved to be clicks."""
+
+    tables: list[Features] = field(default_factory=list)
+    labels: list[np.ndarray] = field(default_factory=list)
+    lessons: int = 0
+
+    def add(self, graph: ClickGraph, mcrbm: Scorer | None, answers: ClickLog, seed: int) -> None:
+        """`answers` are the clicks on the graph's open items."""
+        taught = (graph.log.reach + answers.reach) > 0
+        taught &= np.random.default_rng(seed).random(len(taught)) * taught.sum() < MOST_TAUGHT_QUERIES
+        matcher = Matcher.build(graph)
+        for part in _parts(taught):
+            pairs, features = matcher.pairs(graph, mcrbm, graph.logged_batch(part))
+            self.tables.append(features)
+            self.labels.append(values_at(answers.counts[part], row_numbers(pairs), pairs.indices) > 0)
+        self.lessons += 1
+
+    def trees(self, seed: int) -> Trees | None:
+        if sum(part.sum() for part in self.labels) < FEWEST_EXAMPLES:
+            return None
+        leaves, trees = (20, 80) if self.lessons == 1 else (40, 100)
+        return Trees.fit(self.tables, self.labels, None, seed=seed, num_leaves=leaves, num_iterations=trees, **TREES)
 
 
 def _parts(chosen: np.ndarray) -> Iterator[np.ndarray]:

@@ -6,6 +6,7 @@ they are built from all the clicks.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
@@ -55,20 +56,20 @@ def train(
 
     learner = Learner(metadata, settings, list(families))
     mcrbm = learner.mcrbm(graph.log, report)
-    examples, first = Examples(), []
-    for evidence, lesson in learner.lessons(graph, progress):
-        first = first or [(evidence, lesson)]
+    examples, lessons = Examples(), learner.lessons(graph, progress)
+    taught, first = next(lessons)
+    for evidence, lesson in chain([(taught, first)], lessons):
         if lesson.is_reliable:
             examples.add(evidence, lesson)
         if examples.are_enough or not lesson.is_reliable:
             break
     progress(0.8, "Learning the fusion")
     ranker = examples.ranker(settings.seed)
+    learner.revise()
     progress(0.85, "Scoring the validation slice")
-    taught, lesson = first[0]
     # Every item without a known click is open, so that nothing tells which ones the slice holds.
-    inner = learner.evidence(replace(taught.graph, is_open=~lesson.known.is_clicked), taught.mcrbm)
-    scores = {name: validate(inner, ranker, lesson, name) for name in (DEFAULT_ALGORITHM, *BASELINES)}
+    inner = learner.evidence(replace(taught.graph, is_open=~first.known.is_clicked), taught.mcrbm)
+    scores = {name: validate(inner, ranker, first, name) for name in (DEFAULT_ALGORITHM, *BASELINES)}
     progress(0.92, "Building the model")
     evidence = replace(learner.evidence(graph, mcrbm), graph=graph.for_serving())
     metrics = _metrics(graph, scores) | {"learned_fusion": bool(ranker), "epochs": list(map(asdict, epochs))}

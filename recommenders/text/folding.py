@@ -31,7 +31,7 @@ class _Folds(dict[int, str]):
         if unicodedata.name(character, "").startswith("CJK"):
             folded = _modern_kanji()(character)
         else:
-            base, *marks = unicodedata.normalize("NFD", character)
+            base, *marks = list(unicodedata.normalize("NFD", character))
             accented = marks and all(ord(mark) in IGNORED_MARKS for mark in marks)
             folded = self[ord(base)] if accented else character
         self[code] = folded
