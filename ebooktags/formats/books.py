@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from ebooktags.formats.identifiers import check_digit_warnings, isbn_or_none, parse_id, parse_isbn
 from ebooktags.formats.records import BookRecord, Skipped
-from ebooktags.formats.text import language_code, plain_text
+from ebooktags.formats.text import language_code, plain_text, publication_year
 from workbench.tables import (
     CellError,
     Column,
@@ -18,15 +18,20 @@ from workbench.tables import (
     Table,
     join_list,
     list_separator,
-    parse_year,
     split_list,
     text_or_none,
     write_table,
 )
 from workbench.tables.writers import Cell
 
-ISBN_HEADERS = ("ISBN-13", "eISBN", "E-Book ISBN", "EAN", "ISBN/EAN", "GTIN", "GTIN-13", "ISBN-10", "ISBNコード")
-ID_HEADERS = ("book id", "product id", "record reference", "SKU", "Artikelnummer", "Titelnummer", "商品コード")
+ISBN_HEADERS = (
+    *("ISBN-13", "eISBN", "E-Book ISBN", "ISBN E-Book", "EPUB ISBN", "ISBN EPUB", "ISBN no.", "ISBN number"),
+    *("ISBN-Nr.", "ISBN-Nummer", "EAN", "EAN-13", "ISBN/EAN", "GTIN", "GTIN-13", "ISBN-10", "ISBNコード"),
+)
+ID_HEADERS = (
+    *("book id", "product id", "record reference", "SKU"),
+    *("Artikelnummer", "Artikel-Nr.", "Art.-Nr.", "Titelnummer", "Titel-Nr.", "Bestellnummer", "商品コード"),
+)
 
 ISBN = Column("isbn", gettext_lazy("ISBN"), ISBN_HEADERS, example="978-0-306-40615-7")
 TITLE = Column(
@@ -44,16 +49,8 @@ COLUMNS = (
         "authors",
         gettext_lazy("Authors"),
         (
-            "author",
-            "author name",
-            "contributors",
-            "creator",
-            "Autor",
-            "Autoren",
-            "Autor/in",
-            "Verfasser",
-            "著者",
-            "著者名",
+            *("author", "author name", "contributors", "creator"),
+            *("Autor", "Autoren", "Autor/in", "Autor*innen", "Verfasser", "著者", "著者名"),
         ),
         example="Jane Austen",
     ),
@@ -90,7 +87,8 @@ COLUMNS = (
         gettext_lazy("Year"),
         (
             *("publication year", "year published", "publication date", "pubdate", "published", "release date"),
-            *("Jahr", "Erscheinungsjahr", "Erscheinungsdatum", "Erscheinungstermin", "出版年", "発行年", "発売日"),
+            *("Jahr", "Erscheinungsjahr", "Erscheinungsdatum", "Erscheinungstermin", "ET"),
+            *("出版年", "発行年", "発売日"),
         ),
         example="1815",
     ),
@@ -111,7 +109,6 @@ COLUMNS = (
 EXPORT_HEADERS = [column.name for column in COLUMNS if column.name not in ("asin", "uuid")]
 
 _CALIBRE_ASIN = re.compile(r"^(?:amazon(?:_\w\w)?|mobi-asin):")
-_CALIBRE_NO_DATE = "0101-01-01"
 _ORIGIN = re.compile(r"([\w-]+): (.+)")
 
 
@@ -178,7 +175,7 @@ def read_books(table: Table) -> Iterator[BookRecord | Skipped]:
         if not (isbn or book_id):
             raise CellError(_("The row has neither an ISBN nor an id."))
         try:
-            year = None if (text := row["year"]).startswith(_CALIBRE_NO_DATE) else parse_year(text)
+            year = publication_year(row["year"])
         except CellError as error:
             warnings.append(str(error))
         origins = filter(None, map(_ORIGIN.fullmatch, split_list(row["tag_origins"])))

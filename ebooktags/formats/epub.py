@@ -13,14 +13,13 @@ from django.utils.translation import gettext as _
 from ebooktags.formats.identifiers import check_digit_warnings, has_right_check_digit, is_asin, isbn_or_none
 from ebooktags.formats.markup import Element, inner_markup, line_of, stream_elements
 from ebooktags.formats.records import BookRecord, Skipped
-from ebooktags.formats.text import language_code, plain_text
+from ebooktags.formats.text import language_code, plain_text, publication_year
 from workbench.errors import UserError
 from workbench.files import open_member, open_zip
-from workbench.tables import CellError, parse_year, split_list
+from workbench.tables import CellError, split_list
 
 _CONTAINER = "META-INF/container.xml"
 _BISAC = re.compile(r"[A-Z]{3}\d{6}\b")
-_CALIBRE_NO_DATE = "0101-"
 
 
 class _Metadata:
@@ -85,9 +84,10 @@ def _subjects(metadata: _Metadata) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 def _year(metadata: _Metadata) -> int | None:
     for date in metadata.elements("date"):
-        if "modification" not in metadata.about(date, "event") and not line_of(date).startswith(_CALIBRE_NO_DATE):
+        if "modification" not in metadata.about(date, "event"):
             with suppress(CellError):
-                return parse_year(line_of(date))
+                if year := publication_year(line_of(date)):
+                    return year
     return None
 
 

@@ -1,4 +1,4 @@
-"""Blurbs and language names, which every format spells in its own way."""
+"""Blurbs, languages and years, which every format spells in its own way."""
 
 import html
 import re
@@ -6,7 +6,8 @@ from html.entities import html5
 
 import nh3
 
-from workbench.tables.cells import clean_text
+from recommenders.text import languages
+from workbench.tables.cells import clean_text, parse_year
 
 _BLOCKS = {"p", "br", "div", "li", "ul", "ol", "dl", "dt", "dd", "tr", "blockquote", *(f"h{n}" for n in range(1, 7))}
 _INLINE = {"a", "b", "i", "u", "em", "strong", "span", "font", "sub", "sup", "cite", "img", "table", "script", "style"}
@@ -17,34 +18,7 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,
 # Parsing HTML takes quadratic time in the depth of its tags.
 MAX_TAGS = 5_000
 
-_LANGUAGE_NAMES = {
-    "ar": "ara arabic arabisch",
-    "ca": "cat catalan katalanisch",
-    "cs": "cze ces czech tschechisch",
-    "da": "dan danish dänisch",
-    "de": "ger deu german deutsch ドイツ語",
-    "el": "gre ell greek griechisch",
-    "en": "eng english englisch 英語",
-    "es": "spa spanish spanisch español",
-    "fi": "fin finnish finnisch",
-    "fr": "fre fra french französisch français フランス語",
-    "hu": "hun hungarian ungarisch",
-    "it": "ita italian italienisch italiano",
-    "ja": "jpn japanese japanisch 日本語",
-    "ko": "kor korean koreanisch",
-    "la": "lat latin latein",
-    "nl": "dut nld dutch niederländisch nederlands",
-    "no": "nor nob norwegian norwegisch",
-    "pl": "pol polish polnisch",
-    "pt": "por portuguese portugiesisch português",
-    "ro": "rum ron romanian rumänisch",
-    "ru": "rus russian russisch",
-    "sv": "swe swedish schwedisch",
-    "tr": "tur turkish türkisch",
-    "uk": "ukr ukrainian ukrainisch",
-    "zh": "chi zho chinese chinesisch 中国語",
-}
-_LANGUAGES = {name: code for code, names in _LANGUAGE_NAMES.items() for name in names.split()}
+_CALIBRE_NO_DATE = "0101-"
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -74,4 +48,8 @@ def plain_text(text: str) -> str:
 def language_code(text: str) -> str | None:
     """The two-letter code for "ger", "de-AT" or "Deutsch". Of several languages, the first."""
     word = _FIRST_WORD.search(text.lower())
-    return _LANGUAGES.get(word[0], word[0][:20]) if word else None
+    return languages.language_code(word[0][:20]) or None if word else None
+
+
+def publication_year(text: str) -> int | None:
+    return None if text.startswith(_CALIBRE_NO_DATE) else parse_year(text)

@@ -9,8 +9,7 @@ from more_itertools import chunked
 from ebooktags.imports.statements import ID, ISBN, Name, Said, names_in
 from ebooktags.models import Identifier
 from ebooktags.models.books import MAX_NAME
-
-NAMES_PER_QUERY = 10_000
+from workbench.database import VALUES_PER_QUERY
 
 
 class Unmatched(Exception):
@@ -30,7 +29,7 @@ class Matcher:
         self._new_books = 0
         self.claimed: dict[Name, int] = {}
 
-        for values in chunked({value for said in batch for _kind, value in names_in(said)}, NAMES_PER_QUERY):
+        for values in chunked({value for said in batch for _kind, value in names_in(said)}, VALUES_PER_QUERY):
             books = Identifier.objects.filter(value__in=values).values("book")
             rows = Identifier.objects.filter(book__in=books).values_list("kind", "value", "book", "brought_by")
             for kind, value, book, brought_by in rows:

@@ -13,7 +13,7 @@ from ebooktags.formats.identifiers import isbn_or_none
 from ebooktags.imports.statements import ID, ISBN, Name, fits
 from ebooktags.models import Campaign, Identifier, ReaderTerm, TermCount
 from ebooktags.models.books import MAX_NAME, unpublished
-from recommenders.text.keys import tidy
+from recommenders.text.keys import key, tidy
 from workbench.database import insert_rows, short_transaction
 from workbench.errors import UserError
 from workbench.imports.report import Outcome, Report
@@ -108,7 +108,7 @@ class TermLoader:
             elif not book:
                 self._waiting[campaign.name] += 1
                 self._report.note(Outcome.ADDED, record.row, f"{record.term}: {record.count} ({campaign})")
-        scope = " / ".join(filter(None, (record.campaign, record.asin, record.channel)))
+        scope = key(" / ".join(filter(None, (record.campaign, record.asin, record.channel))))
         campaign_id = campaign.pk if campaign else None
         return Counted(
             record.row, book, SEARCH, record.term, record.count, scope, campaign_id, record.start, record.end

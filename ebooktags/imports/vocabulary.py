@@ -7,9 +7,9 @@ from more_itertools import chunked
 
 from ebooktags.models import Tag
 from recommenders.text.keys import key, tidy
+from workbench.database import VALUES_PER_QUERY
 from workbench.models import Import
 
-KEYS_PER_QUERY = 10_000
 # An editor may have typed the same tag a moment ago.
 INSERT = 'INSERT INTO ebooktags_tag ("key", display, brought_by_id) VALUES (%s, %s, %s) ON CONFLICT DO NOTHING'
 
@@ -45,7 +45,7 @@ class Vocabulary:
 
 def _look_up(keys: Iterable[str]) -> dict[str, int | None]:
     found: dict[str, int | None] = {}
-    for some in chunked(keys, KEYS_PER_QUERY):
+    for some in chunked(keys, VALUES_PER_QUERY):
         rows = Tag.objects.filter(key__in=some).values_list(
             "key", "pk", "blocked", "merged_into", "merged_into__blocked"
         )

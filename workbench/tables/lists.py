@@ -42,7 +42,8 @@ def split_list(text: str, separator: str = ";") -> tuple[str, ...]:
         return ()
     text = _decoded(text)
     if separator == ";" and "\\" not in text and "；" not in text:
-        parts = text.split(";")
+        # A cell without semicolons may have a value to a line, whatever the other rows do.
+        parts = text.split(";" if ";" in text else "\n")
     else:
         parts = [_ESCAPED.sub(r"\1", part) for part in _SEPARATORS[separator].split(text)]
     values = dict.fromkeys([" ".join(part.split()) for part in parts])

@@ -2,14 +2,12 @@
 
 from ebooktags.formats.onix.changes import Change, NotExportable, merge_update, record_age, with_keywords
 from ebooktags.formats.onix.messages import read_message, write_onix
-from ebooktags.formats.onix.products import read_product
 
 __all__ = [
     "Change",
     "NotExportable",
     "merge_update",
     "read_message",
-    "read_product",
     "record_age",
     "with_keywords",
     "write_onix",

@@ -51,10 +51,8 @@ def record_age(product: OnixProduct, today: date) -> int | None:
     return max(0, (today - product.sent).days) if product.sent else None
 
 
-def merge_update(stored: OnixProduct | None, update: OnixProduct) -> OnixProduct:
+def merge_update(stored: OnixProduct, update: OnixProduct) -> OnixProduct:
     """The stored product with each block that the update supplies replaced whole (in 2.1, each kind of element)."""
-    if stored is None:
-        return update
     if stored.release[0] != update.release[0]:
         raise NotExportable(
             _("Its record is ONIX %(old)s and its update %(new)s. Import a full record.")

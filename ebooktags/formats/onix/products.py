@@ -175,8 +175,3 @@ def book_of(product: Element, original: OnixProduct, row: int) -> BookRecord | S
         is_block_update=is_update,
         warnings=tuple(check_digit_warnings(isbn)),
     )
-
-
-def read_product(original: OnixProduct) -> BookRecord | Skipped:
-    """The book in a stored product."""
-    return book_of(parse(original.xml), original, 0)
