@@ -16,6 +16,7 @@ from ebooktags.formats.text import language_code
 from ebooktags.imports.publishing import store_metadata
 from ebooktags.models import Book, Decision, Identifier, Tag
 from ebooktags.models.books import MAX_NAME, joined, unpublished
+from ebooktags.vocabulary.lock import keep_vocabulary
 from workbench.errors import UserError
 from workbench.forms import validated
 from workbench.models import Import, User
@@ -132,6 +133,7 @@ def _set_deleted(book: Book, deleted: bool, user: User | None) -> None:
 def _changing(book: Book) -> Iterator[None]:
     """Holds the book's row, with `book` up to date, and keeps the facets in step with what is done to it."""
     with transaction.atomic():
+        keep_vocabulary()
         book.refresh_from_db(from_queryset=Book.stored.select_for_update())
         visible = Book.objects.filter(pk=book.pk)
         if visible.exists():

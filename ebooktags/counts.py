@@ -6,6 +6,7 @@ from django.db.models import Count, F, Func, IntegerField, OuterRef, Q, QuerySet
 
 from ebooktags.models import Book, BookCategory, BookTag, Facet, Tag
 from ebooktags.models.books import unpublished
+from ebooktags.vocabulary.lock import keep_vocabulary
 from workbench.database import insert_rows, short_transaction
 
 TAGS_PER_STEP = 20_000
@@ -35,6 +36,7 @@ def recount_catalogue() -> None:
     last = Tag.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
     for start in range(0, last + 1, TAGS_PER_STEP):
         with short_transaction():
+            keep_vocabulary()
             recount_tags(Tag.objects.filter(pk__gte=start, pk__lt=start + TAGS_PER_STEP))
     sizes = {
         Facet.Kind.PUBLISHER: Book.objects.values_list("publisher"),

@@ -23,6 +23,7 @@ from ebooktags.decisions.workflow import assignment, check_assignable, described
 from ebooktags.models import Batch, Book, BookTag, Decision, Rejection, Tag
 from ebooktags.search import BookFilter
 from ebooktags.suggesting.suggestions import EVEN, confident_suggestions, trained_model
+from ebooktags.vocabulary.lock import keep_vocabulary
 from ebooktags.vocabulary.lookup import tags_for
 from recommenders.tags.suggestions import Suggestion
 from workbench.database import database_time, insert_rows, short_transaction
@@ -144,6 +145,7 @@ def _steps(run: Run, books: Iterable[int]) -> Iterator[list[int]]:
 
 def _hold(books: Collection[int]) -> QuerySet[Book]:
     """The books' rows, locked once they are read, as a single decision locks its book."""
+    keep_vocabulary()
     return Book.stored.select_for_update().filter(pk__in=books).order_by("pk")
 
 

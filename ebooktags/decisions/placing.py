@@ -8,6 +8,7 @@ from django.db.models import F, Max
 from django.utils.translation import gettext as _
 
 from ebooktags.models import Book, BookTag, Tag
+from ebooktags.vocabulary.lock import keep_vocabulary
 from workbench.errors import UserError
 
 
@@ -18,6 +19,7 @@ def deciding(book: Book) -> Iterator[None]:
     `book` has its present status and assignee inside it.
     """
     with transaction.atomic():
+        keep_vocabulary()
         state = Book.objects.select_for_update().filter(pk=book.pk).values_list("status", "assignee").first()
         if state is None:
             raise UserError(_("This book has been deleted or withdrawn."))
@@ -26,7 +28,7 @@ def deciding(book: Book) -> Iterator[None]:
 
 
 def hold_tags(ids: Iterable[int]) -> set[int]:
-    """Keep these tags from being merged or blocked until the transaction ends. Returns those that still are neither.
+    """Lock these tags' rows, whose counts are about to change. Returns those that are neither merged nor blocked.
 
     Taking them in one order keeps two transactions from waiting for each other.
     """

@@ -113,7 +113,7 @@ def _choose(book: Book, tag: Tag, origin: str) -> dict[str, Any] | None:
         raise UserError(_("“%s” is blocked. Unblock it on the vocabulary page to use it.") % tag)
     present = book.book_tags.filter(tag=tag)
     if (held_as := present.values_list("origin", flat=True).first()) == Origin.BULK:
-        present.update(origin=origin)
+        present.update(origin=origin, touched=True)
         return {"confirmed": True}
     if held_as:
         return None

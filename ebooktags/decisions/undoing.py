@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from ebooktags.decisions.placing import deciding, put_at, put_on, take_off
-from ebooktags.models import Book, BookTag, Decision, Rejection, Tag
+from ebooktags.models import Book, BookTag, Decision, Rejection, Tag, VocabularyChange
 from workbench.errors import UserError
 from workbench.models import User
 
@@ -31,6 +31,8 @@ def undo(decision: Decision, user: User) -> Decision | None:
         tag = _present_form(decision.tag_id) if decision.tag_id else None
         if _is_overtaken(decision, tag):
             raise UserError(_("A later decision has changed this. Undo that one first."))
+        if tag and decision.action in (Action.ACCEPT, Action.ADD) and _has_absorbed_another(decision, tag):
+            raise UserError(_("“%s” has since been merged with another of this book’s tags. Remove it instead.") % tag)
         if tag:
             _restore_tag(book, tag, decision)
         elif decision.action == Action.STATUS:
@@ -50,6 +52,17 @@ def _is_overtaken(decision: Decision, tag: Tag | None) -> bool:
     if decision.action in TAGGING:
         return later.filter(Q(tag=tag) | Q(tag__merged_into=tag), action__in=TAGGING).exists()
     return later.filter(action=decision.action, tag=tag).exists()
+
+
+def _has_absorbed_another(decision: Decision, tag: Tag) -> bool:
+    """Whether a later merge made one tag of this and another that the book had, which an undo would take too."""
+    merges = VocabularyChange.objects.filter(action=VocabularyChange.Action.MERGE, undone_by=None)
+    since = merges.filter(Q(target=tag) | Q(target__merged_into=tag), created_at__gte=decision.created_at)
+    return any(
+        book == decision.book_id
+        for detail in since.values_list("detail", flat=True)
+        for book, *_columns in detail["dropped"] + detail["displaced"]
+    )
 
 
 def _restore_tag(book: Book, tag: Tag, decision: Decision) -> None:

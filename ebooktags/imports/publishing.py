@@ -10,6 +10,8 @@ from more_itertools import chunked
 from ebooktags.counts import recount_books
 from ebooktags.models import Book, BookCategory, BookTag, StagedBook, Tag
 from ebooktags.models.books import METADATA, search_text
+from ebooktags.vocabulary.lock import keep_vocabulary
+from workbench.database import VALUES_PER_QUERY
 
 STAGED = "SELECT book_id FROM ebooktags_stagedbook"
 NEVER_REORDERED = f"""{STAGED} b WHERE NOT EXISTS (
@@ -65,6 +67,7 @@ ON CONFLICT DO NOTHING
 
 
 def publish_books() -> None:
+    keep_vocabulary()
     staged = Book.stored.filter(pk__in=StagedBook.objects.values("book"))
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":  # Wait for the decisions under way on these books.
@@ -94,5 +97,5 @@ def _follow_vocabulary() -> None:
         with connection.cursor() as cursor:
             cursor.execute(FOLLOW_ALIASES)
         stale.delete()
-        for some in chunked(books, 10_000):
+        for some in chunked(books, VALUES_PER_QUERY):
             recount_books(Book.stored.filter(pk__in=some))

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from ebooktags.imports.statements import Account, Heard, add_up, hear, names_in
+from ebooktags.imports.statements import IMPORTED, Account, Heard, add_up, hear, names_in
 from ebooktags.imports.vocabulary import Vocabulary
 from ebooktags.models import Book, BookTag, Decision, Identifier, Rejection, StagedBook, StagedValue
 from ebooktags.models.books import METADATA, listed, search_text
@@ -23,7 +24,12 @@ class Standing:
     columns: dict[str, Any]
     imported: dict[int, str] = field(default_factory=dict)  # Tag → origin, in order, of those no editor has touched.
     decided: set[int] = field(default_factory=set)  # The tags that editors kept or rejected.
+    undone: set[int] = field(default_factory=set)  # Those that editors put on and then took back.
     reordered: bool = False
+
+    def without_undone(self, tags: dict[int, str]) -> dict[int, str]:
+        """An export from before an undo still has the tag as an editor's, and must not bring it back."""
+        return {tag: origin for tag, origin in tags.items() if origin == IMPORTED or tag not in self.undone}
 
 
 def _standings(books: list[int]) -> dict[int, Standing]:
@@ -39,6 +45,9 @@ def _standings(books: list[int]) -> dict[int, Standing]:
         standings[book].decided.add(tag)
     for book in Decision.objects.filter(book__in=books, action=Decision.Action.REORDER).values_list("book", flat=True):
         standings[book].reordered = True
+    undos = Decision.objects.filter(book__in=books, undoes__action__in=[Decision.Action.ACCEPT, Decision.Action.ADD])
+    for book, tag in undos.values_list("book", Coalesce("tag__merged_into", "tag")):
+        standings[book].undone.add(tag)
     return standings
 
 
@@ -76,6 +85,7 @@ class Stager:
             changes_hands = account.brought_by != standing.columns["brought_by"]
             speaks_of_tags = any("tags" in said for by, said in heard[book] if by == self._source.pk)
             tags = self._vocabulary.resolve(account.tags) if speaks_of_tags or changes_hands else standing.imported
+            tags = standing.without_undone(tags)
             changed = _changed_fields(standing, account, tags)
             if changed or changes_hands:
                 staged.append((book, account, tags))

@@ -14,6 +14,7 @@ from more_itertools import chunked
 
 from ebooktags.counts import recount_books, recount_tags
 from ebooktags.models import Book, BookTag, Rejection, Tag, VocabularyChange
+from ebooktags.vocabulary.lock import take_vocabulary
 from ebooktags.vocabulary.lookup import checked, tag_for
 from recommenders.text.keys import key
 from workbench.database import VALUES_PER_QUERY, insert_rows
@@ -36,11 +37,14 @@ def merge(tag: Tag, target: Tag, user: User) -> VocabularyChange | None:
         if blocked := next((each for each in (tag, target) if each.blocked), None):
             raise UserError(_("“%s” is blocked. Unblock it first.") % blocked)
 
+        # A tag that nobody has looked at gives way, or undoing its bulk change would take the other one with it.
+        reviewed = tag.book_tags.exclude(origin=BookTag.Origin.BULK).values("book")
+        displaced = _take_off(target.book_tags.filter(origin=BookTag.Origin.BULK, book__in=reviewed))
         twice = tag.book_tags.filter(book__in=target.book_tags.values("book"))
         # Where an editor chose the tag that goes, no import may take away the one that stays.
         chosen = twice.filter(touched=True)
         target.book_tags.filter(book__in=chosen.values("book")).update(touched=True)
-        detail: dict[str, Any] = {"dropped": _take_off(twice), "moved": _books(tag.book_tags)}
+        detail: dict[str, Any] = {"dropped": _take_off(twice), "moved": _books(tag.book_tags), "displaced": displaced}
         tag.book_tags.update(tag=target)
 
         # A book that has one spelling, and has had the other rejected, keeps its tag.
@@ -133,6 +137,7 @@ def _changing(*tags: Tag) -> Iterator[None]:
     """A transaction that holds the tags' rows, reads them afresh, and leaves their counts right."""
     rows = Tag.objects.filter(pk__in=[tag.pk for tag in tags])
     with transaction.atomic():
+        take_vocabulary()
         for tag in sorted(tags, key=lambda tag: tag.pk):
             tag.refresh_from_db(from_queryset=Tag.objects.select_for_update())
         yield
@@ -173,6 +178,7 @@ def _unmerge(tag: Tag, target: Tag, detail: dict[str, Any]) -> None:
         wanted = _existing(books) - set(_books(rejected.book_tags)) - set(_books(rejected.rejections))
         insert_rows(Rejection, ["book", "tag"], [(book, rejected.pk) for book in wanted])
     still_tagged = set(_books(target.book_tags))
+    _put_back(target, detail["displaced"])
     _put_back(tag, [row for row in detail["dropped"] if row[0] in still_tagged])
 
 

@@ -6,11 +6,13 @@ from django.core.files.storage import default_storage
 
 from ebooktags.books import correct_book, delete_book
 from ebooktags.decisions import tags as decide
+from ebooktags.decisions.batches import undo_batch
+from ebooktags.decisions.tags import Shown
 from ebooktags.decisions.undoing import undo
 from ebooktags.exports import verbs
 from ebooktags.models import Book, BookTag, RetailerProfile, Tag
 from ebooktags.vocabulary.changes import rename
-from tests.ebooktags.catalogue import EMMA, book, load, visible, withdraw
+from tests.ebooktags.catalogue import EMMA, book, load, tags, visible, withdraw
 
 
 @pytest.fixture(autouse=True)
@@ -93,3 +95,32 @@ def test_old_files_are_pruned_but_still_count_as_sent(export, monkeypatch):
     export("csv", download=False)
     assert not default_storage.exists(first.file)
     assert export("csv", only_changed=True)[0].counts == {"books": 0, "unchanged": 2}
+
+
+def test_a_gap_in_the_books_brings_no_other_books_rows(export):
+    load("id,title,publisher,tags\nc,Persuasion,Murray,navy")
+    assert {name: row["tags"] for name, row in rows(export("csv", publisher="Murray")[1]).items()} == {
+        "a": "love; wit",
+        "c": "navy",
+    }
+
+
+def test_an_older_export_does_not_bring_back_what_was_undone_since(export, editor):
+    added, batch = (
+        decide.add(book("a"), "villages", editor),
+        decide.accept_together(book("a"), {"sea": Shown()}, editor),
+    )
+    content = export("csv")[1]
+    undo(added, editor)
+    undo_batch(batch, editor)
+    assert load(content).counts == {"unchanged": 2}
+    assert tags("a") == ["love", "wit"]
+    load("id,tags\na,love; sea")
+    assert tags("a") == ["love", "sea"]
+
+
+def test_a_bulk_tag_from_another_installation_is_the_editors_once_confirmed(editor):
+    load("id,tags,tag_origins\na,love; sea,bulk: sea")
+    decide.accept(book("a"), "sea", editor)
+    load("id,tags\na,love")
+    assert tags("a") == ["love", "sea"]
