@@ -1,9 +1,11 @@
 """Pages that act on every book of a filter."""
 
+from math import ceil
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -22,6 +24,8 @@ from workbench.models import Job
 from workbench.paging import Page, page_of
 
 PREVIEWED_BOOKS = 10
+#: The total for a larger filter is estimated from this many of its books.
+SAMPLED_BOOKS = 250
 
 
 @for_editors
@@ -33,10 +37,11 @@ def accept(request: SignedInRequest) -> HttpResponse:
     if request.method == "POST":
         return _follow(request, accept_in_bulk(chosen, threshold / 100, request.user))
     matching = chosen.books()
+    if "total" in request.GET:  # It takes a moment, so the page fetches it once it is on view.
+        return render(request, "ebooktags/desk/accept_in_bulk.html#total", _total(matching, threshold / 100))
     page: Page[Any] = page_of(matching.values_list("pk", flat=True), request, PREVIEWED_BOOKS)
     found = confident_suggestions(page.rows, threshold / 100, trained_model())
     books = Book.objects.only("title", "authors").in_bulk(found)
-    scores = [suggestion.score for suggestions in found.values() for suggestion in suggestions]
     context = {
         "chosen": chosen.as_dict(),
         "filters": urlencode(chosen.as_dict()),
@@ -46,10 +51,19 @@ def accept(request: SignedInRequest) -> HttpResponse:
         "counts": tally(matching),
         "page": page,
         "rows": [(books[pk], found[pk]) for pk in page if pk in books],
-        "added": len(scores),
-        "expected_wrong": round(len(scores) - sum(scores)),
     }
     return render(request, "ebooktags/desk/accept_in_bulk.html", context)
+
+
+def _total(matching: QuerySet[Book], threshold: float) -> dict[str, int]:
+    """What the whole filter would get. Books with few tags get most, so a sample is spread along the queue."""
+    ids = list(matching.values_list("pk", flat=True))
+    sample = ids[:: ceil(len(ids) / SAMPLED_BOOKS) or 1]
+    found = confident_suggestions(sample, threshold, trained_model()).values()
+    scores = [suggestion.score for suggestions in found for suggestion in suggestions]
+    counts = {"added": len(scores), "books": sum(map(bool, found)), "wrong": len(scores) - sum(scores)}
+    scaled = {name: round(count * len(ids) / max(len(sample), 1)) for name, count in counts.items()}
+    return scaled | {"sampled": len(sample) if sample != ids else 0}
 
 
 @for_editors

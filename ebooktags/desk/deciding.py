@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import NamedTuple
 
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
@@ -15,11 +15,14 @@ from django_htmx.http import trigger_client_event
 from ebooktags.decisions import tags, undoing, workflow
 from ebooktags.decisions.batches import accept_above as accept_all_above
 from ebooktags.decisions.batches import undo_batch
+from ebooktags.decisions.placing import deciding, hold_tags
 from ebooktags.desk.forms import AssigneeForm, PlaceForm, ShownForm, UndoForm, preferences
 from ebooktags.desk.panels import FIRST_OPEN, redraw
 from ebooktags.models import Book
 from ebooktags.suggesting.suggestions import objection_to
 from ebooktags.suggesting.wording import word_objection
+from ebooktags.vocabulary.lookup import tag_for
+from recommenders.text.keys import key
 from workbench.accounts.roles import SignedInRequest, for_editors
 from workbench.errors import UserError
 from workbench.forms import validated
@@ -39,7 +42,7 @@ def button(decide: Callable[[SignedInRequest, Book], Reply | None]) -> Callable[
         book = get_object_or_404(Book.stored, pk=book_id)
         if not request.htmx:
             decide(request, book)
-            return redirect("ebooktags:history", book.pk)
+            return redirect(reverse("ebooktags:history", args=[book.pk], query=request.GET))
         try:
             reply = decide(request, book) or Reply()
         except UserError as refusal:  # Most come from another editor's work, which the fresh panels will show.
@@ -76,8 +79,10 @@ def reject(request: SignedInRequest, book: Book) -> None:
 @button
 def add(request: SignedInRequest, book: Book) -> Reply | None:
     """A pasted list, such as another book's keywords, is added whole or not at all."""
-    with transaction.atomic():
-        added = [tags.add(book, tag, request.user) for tag in _tag(request).split(";") if tag.strip()]
+    typed = [tag for tag in _tag(request).split(";") if tag.strip()]
+    with deciding(book):
+        hold_tags([tag_for(tag).pk for tag in sorted(typed, key=key)])
+        added = [tags.add(book, tag, request.user) for tag in typed]
     for decision in filter(None, added):
         if objection := objection_to(book, str(decision.tag)):
             warning = _("Added, but retailers may refuse “%(tag)s”. It %(objection)s.")

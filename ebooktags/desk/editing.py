@@ -3,6 +3,7 @@
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from ebooktags.books import BookForm, add_book, correct_book, delete_book, metadata_of, restore_book
@@ -36,7 +37,8 @@ def correct(request: SignedInRequest, book_id: int) -> HttpResponse:
     if form.is_valid():
         changed = {name: form.cleaned_data[name] for name in form.changed_data}
         try:
-            return redirect(correct_book(book, changed, request.user))
+            correct_book(book, changed, request.user)
+            return redirect(reverse("ebooktags:book", args=[book.pk], query=request.GET))
         except UserError as refusal:
             form.add_error(None, str(refusal))
     return render(request, "ebooktags/desk/edit.html", {"form": form, "book": book})

@@ -11,6 +11,7 @@ from ebooktags.desk.forms import MAX_LISTED, THRESHOLDS, preferences
 from ebooktags.desk.listing import Outcome, Row, highlighted, is_out_of_order, keep_places, row_id
 from ebooktags.desk.meter import meter
 from ebooktags.models import Book, Decision
+from ebooktags.models.books import hidden_among, joined
 from ebooktags.suggesting.suggestions import Asking, offer_for
 from ebooktags.suggesting.wording import Wording, word_objection
 from recommenders.text.keys import key
@@ -59,7 +60,9 @@ def panels(request: SignedInRequest, book: Book, *, keep_order: bool = False) ->
             row.reasons = wording.reasons(row.suggestion)
             row.objection = word_objection(row.suggestion.objection) if row.suggestion.objection else ""
     tags = list(book.book_tags.order_by("position", "pk").values_list("tag__display", "origin"))
-    budget = meter([tag for tag, _origin in tags], chosen["profile"])
+    hidden = hidden_among((tag for tag, _origin in tags), book.hidden_keywords)
+    public = [tag for tag, _origin in tags if tag not in hidden]
+    budget = meter(public, chosen["profile"])
     left_out = budget.packing.left_out if budget else ()
     return {
         "book": book,
@@ -75,7 +78,8 @@ def panels(request: SignedInRequest, book: Book, *, keep_order: bool = False) ->
         "cursor": next((row.id for row in suggested if not row.outcome), None),
         "blurb": highlighted(book.description, suggested),
         "tags": [(tag, row_id(tag), origin, tag not in left_out) for tag, origin in tags],
-        "keywords": "; ".join(tag for tag, _origin in tags),
+        "keywords": joined(public),
+        "hidden": hidden,
         "meter": budget,
         "last_decision": next((decision for decision in recent if decision.user_id == request.user.pk), None),
     }

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from ebooktags.exports.ledger import Ledger
@@ -11,38 +12,38 @@ from ebooktags.formats import BookRecord
 from ebooktags.formats.packing import Budget, pack
 from ebooktags.imports.statements import ID, IMPORTED
 from ebooktags.models import Book, BookTag, ExportNote, Identifier
-from ebooktags.models.books import METADATA, listed, unpublished
-from recommenders.text.keys import key
+from ebooktags.models.books import METADATA, hidden_among, listed, unpublished
 from workbench.tables import join_list
 from workbench.tables.writers import Cell
 
 Tags = dict[str, str]  # Spelling → origin, best first.
 
 
+def _among(books: list[int], field: str = "book") -> Q:
+    """`books` are in order. A run without gaps, as most of a whole catalogue is, is much quicker asked for as one."""
+    is_run = books[-1] - books[0] + 1 == len(books)
+    return Q(**{f"{field}__gte": books[0], f"{field}__lte": books[-1]} if is_run else {f"{field}__in": books})
+
+
 def tagged_books(books: list[int], fields: Iterable[str], ledger: Ledger) -> Iterator[tuple[Any, Tags]]:
     """Each book's fields by name, and those of its tags that may be made public."""
     tags: dict[int, Tags] = defaultdict(dict)
-    rows = BookTag.objects.filter(book__in=books).order_by("book", "position", "pk")
+    rows = BookTag.objects.filter(_among(books)).order_by("book", "position", "pk")
     for book, spelling, origin in rows.values_list("book", "tag__display", "origin"):
         tags[book][spelling] = origin
     columns = dict.fromkeys(["id", "hidden_keywords", *fields])
-    for row in Book.stored.filter(pk__in=books).order_by("pk").values_list(*columns, named=True):
+    for row in Book.stored.filter(_among(books, "pk")).order_by("pk").values_list(*columns, named=True):
         own = tags[row.id]
-        if row.hidden_keywords and (held := _among(own, listed(row.hidden_keywords))):
+        if row.hidden_keywords and (held := hidden_among(own, row.hidden_keywords)):
             reason = _("The publisher’s ONIX record has these as hidden keywords.")
             ledger.note(ExportNote.Kind.HELD_BACK, row.id, reason, removed=held)
             own = {tag: origin for tag, origin in own.items() if tag not in held}
         yield row, own
 
 
-def _among(tags: Iterable[str], keywords: Iterable[str]) -> list[str]:
-    keys = set(map(key, keywords))
-    return [tag for tag in tags if key(tag) in keys]
-
-
 def book_records(books: list[int], ledger: Ledger) -> Iterator[BookRecord]:
     ids = defaultdict(list)
-    identifiers = Identifier.objects.filter(~unpublished(), book__in=books, kind=ID).order_by("book", "pk")
+    identifiers = Identifier.objects.filter(~unpublished(), _among(books), kind=ID).order_by("book", "pk")
     for pk, value in identifiers.values_list("book", "value"):
         ids[pk].append(value)
     for book, tags in tagged_books(books, METADATA, ledger):

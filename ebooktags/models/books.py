@@ -11,6 +11,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from recommenders.text.keys import key
 from workbench.models import Import
 
 #: What imports and hand corrections say about a book. Lists are stored joined by "; ".
@@ -42,6 +43,12 @@ def joined(values: Iterable[str]) -> str:
 
 def listed(text: str) -> list[str]:
     return text.split("; ") if text else []
+
+
+def hidden_among(tags: Iterable[str], hidden_keywords: str) -> list[str]:
+    """Those of a book's tags that its ONIX record has as hidden keywords. They must not leave, by any way."""
+    keys = set(map(key, listed(hidden_keywords)))
+    return [tag for tag in tags if key(tag) in keys]
 
 
 def search_words(text: str) -> list[str]:

@@ -141,8 +141,13 @@ def _respelt(
     if not hidden and all(spellings[suggestion.tag] == suggestion.tag for suggestion in suggestions):
         return suggestions
     taken = {*map(key, book.tags), *map(key, book.rejected_tags), *hidden}
+    language = language_code(book.language)
+    secret = {signature for keyword in hidden for signature in signatures(keyword, language)}
     kept = []
     for suggestion in suggestions:
+        # "moby-dick" would give away the hidden keyword "Moby Dick", and so would its new name after a merge.
+        if secret and not secret.isdisjoint(signatures(suggestion.tag, language)):
+            continue
         if (spelling := spellings[suggestion.tag]) and key(spelling) not in taken:
             taken.add(key(spelling))
             kept.append(suggestion._replace(tag=spelling))

@@ -39,9 +39,9 @@ def _records(headers: Sequence[str], rows: Rows) -> Iterator[dict[str, Cell]]:
     for number, row in enumerate(rows, 2):
         if number > XLSX_MAX_ROWS:
             raise UserError(_("A workbook holds at most 1,048,576 rows. Export as CSV."))
-        if any(isinstance(cell, str) and len(cell) > XLSX_MAX_CELL_LENGTH for cell in row):
+        if max(map(len, map(str, row))) > XLSX_MAX_CELL_LENGTH:
             raise UserError(_("Row %d has more text in a cell than a workbook holds. Export as CSV.") % number)
-        yield {h: cell.isoformat() if isinstance(cell, date) else cell for h, cell in zip(headers, row, strict=True)}
+        yield dict(zip(headers, row, strict=True))
     if number == 1:
         yield dict.fromkeys(headers)  # The library takes the header from the first record.
 

@@ -42,7 +42,8 @@ class Command(HeadwordCommand):
         export = export_now(planned, self.terminal)
         self._tell(export)
         if not export.file:
-            raise UserError("There is no ONIX record to export, so no file was written.")
+            cause = "No ONIX record has changed" if export.counts.get("unchanged") else "No book has an ONIX record"
+            raise UserError(f"{cause}, so no file was written.")
         with open_export(export) as file, self.output(path) as output:
             shutil.copyfileobj(file, output)
         mark_downloaded(export)

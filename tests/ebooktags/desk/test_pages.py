@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.db import connection
@@ -6,8 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from ebooktags.books import delete_book
-from ebooktags.decisions.batches import assign_in_bulk
+from ebooktags.decisions.batches import accept_in_bulk, assign_in_bulk
 from ebooktags.decisions.tags import accept, add, reject
+from ebooktags.desk import batches
 from ebooktags.models import Book, Tag
 from ebooktags.search import BookFilter
 from ebooktags.vocabulary.changes import block, rename
@@ -151,3 +153,27 @@ def test_no_pages_queries_grow_with_the_data_and_markup_stays_text(emma, editor,
     grow(emma, editor, range(2, 6))
     assert counts("second") == few
     assert max(few.values()) <= 33
+
+
+def test_the_queues_filter_lasts_through_a_correction_and_the_history(emma, editor, client_of):
+    client, place = client_of(editor), "?publisher=Murray&at=3"
+    page, link = url("book", emma.pk) + place, place.replace("&", "&amp;")
+    for name in ("correct_book", "history"):
+        assert f'href="{url(name, emma.pk)}{link}"' in client.get(page).text
+        assert f'href="{url("book", emma.pk)}{link}"' in client.get(url(name, emma.pk) + place).text
+    assert client.post(url("correct_book", emma.pk) + place, {"title": "Emma", "reference": "emma"}).url == page
+    undone = client.post(url("undo", emma.pk) + place, {"decision": add(emma, "wit", editor).pk})
+    assert undone.url == url("history", emma.pk) + place
+
+
+def test_the_bulk_preview_totals_the_whole_filter(sample, editor, client_of, monkeypatch):
+    def total():
+        return client_of(editor).get(url("accept_in_bulk"), {"language": "en", "threshold": 50, "total": ""})
+
+    exact = total()
+    monkeypatch.setattr(batches, "SAMPLED_BOOKS", 50)
+    estimate = total()
+    done = accept_in_bulk(BookFilter(language="en"), 0.5, editor).result
+    assert f"<strong>{done['decisions']:,} tags</strong>" in exact.text
+    assert f"go to {done['books']} of the books" in exact.text
+    assert int(re.search(r"about (\d+) tags", estimate.text)[1]) == pytest.approx(done["decisions"], rel=0.4)

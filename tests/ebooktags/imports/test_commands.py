@@ -48,6 +48,6 @@ def test_a_command_that_could_use_no_row_fails(run):
 
 def test_an_export_with_nothing_to_write_leaves_the_output_alone(run, tmp_path):
     run("import_books", "id,title\na,Emma")
-    with pytest.raises(CommandError, match="no ONIX record"):
+    with pytest.raises(CommandError, match="No book has an ONIX record"):
         call_command("export_books", output=tmp_path / "out.xml", stderr=io.StringIO())
     assert not (tmp_path / "out.xml").exists()
