@@ -76,7 +76,7 @@ class BulkPreview(Shape):
 @operation(Role.CURATOR, query=HistoryFilter, gives=paged(QueryDecision))
 def list_query_decisions(call: Call, asked: Asked, slug: str) -> Asked:
     """The history, newest first. Unless you filter it, a bulk approval is one line."""
-    chosen = {"folded_query": fold(asked["q"])} if "q" in asked else {}
+    chosen: Asked = {"folded_query": fold(asked["q"])} if "q" in asked else {}
     chosen |= {"batch": asked["batch"]} if "batch" in asked else {}
     return page(call, asked, archive_named(slug).decisions.filter(**chosen or {"batch": None}).order_by("-pk"))
 

@@ -1,8 +1,9 @@
 """Imports' reports and withdrawal, and what the desks' uploads share."""
 
-from typing import Any
+import json
 
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from workbench.accounts.roles import require
@@ -43,10 +44,17 @@ class RowFilter(Paging):
 
 class Upload(Shape):
     file = serializers.FileField()
-    columns = serializers.JSONField(default=dict, help_text='Corrects guessed columns: {"tags": "Search words"}.')
+    columns = serializers.CharField(
+        max_length=10_000, default="{}", help_text='Corrects guessed columns, in JSON: {"tags": "Search words"}.'
+    )
 
-    def validate_columns(self, columns: Any) -> dict[str, str]:
-        return serializers.DictField(child=serializers.CharField(allow_blank=True)).run_validation(columns)
+    def validate_columns(self, typed: str) -> dict[str, str]:
+        try:
+            pairs = json.loads(typed).items()
+        except (ValueError, RecursionError, AttributeError):
+            raise serializers.ValidationError(_("Give a JSON object of names and headers.")) from None
+        plain = serializers.CharField(allow_blank=True).run_validation
+        return {plain(name): plain(header) for name, header in pairs}
 
 
 def start_upload(call: Call, asked: Asked, desk: str, options: Asked, scope: str = "", kind: str = "") -> Import:

@@ -34,6 +34,8 @@ class Problem(Shape):
 
 
 class OperationSchema(AutoSchema):
+    view: Any
+
     @property
     def declared(self) -> Operation:
         return self.view.operations[self.method.lower()]
@@ -44,7 +46,7 @@ class OperationSchema(AutoSchema):
     def get_operation_id(self) -> str:
         return self.declared.work.__name__
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return " ".join((inspect.getdoc(self.declared.work) or "").split())
 
     def get_tags(self) -> list[str]:
@@ -65,7 +67,7 @@ class OperationSchema(AutoSchema):
     def map_parsers(self) -> list[Any]:
         return [self.declared.parser.media_type]
 
-    def get_response_serializers(self) -> dict[Any, Any]:
+    def get_response_serializers(self) -> Any:
         returned = get_type_hints(self.declared.work)["return"]
         replies: dict[Any, Any] = {}
         if returned is FileResponse:

@@ -46,8 +46,8 @@ class Shape(serializers.Serializer):
 
 
 class Share(serializers.FloatField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{"min_value": 0, "max_value": 1} | options)
+    def __init__(self, min_value: float = 0, **options: Any) -> None:
+        super().__init__(min_value=min_value, max_value=1, **options)
 
     def to_internal_value(self, data: Any) -> float:
         if math.isnan(share := super().to_internal_value(data)):  # it would pass both bounds
@@ -64,8 +64,8 @@ def texts(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), **options)
 
 
-def row_id(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(**{"min_value": 1, "max_value": 2**53} | options)
+def row_id(min_value: int = 1, **options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=min_value, max_value=2**53, **options)
 
 
 def row_of(rows: Any, **options: Any) -> "serializers.PrimaryKeyRelatedField[Any]":

@@ -1,3 +1,4 @@
+import pytest
 from django.core.files.storage import default_storage
 
 from tests.ebooktags.catalogue import tags, terms
@@ -31,6 +32,11 @@ def test_a_refused_file_is_not_kept(api, emma, run_jobs):
     assert terms("emma") == {"matchmaker": 4}
 
 
+@pytest.mark.parametrize("columns", ["tags", "[]", "[" * 9000, r'{"\u0000": "A"}', '{"tags": {}}'], ids=len)
+def test_column_corrections_must_be_names_and_headers(api, columns):
+    assert "columns" in api.upload("books/imports", "id,title\n1,A\n", 400, columns=columns)["fields"]
+
+
 def test_a_campaign_is_mapped_to_its_book(api, emma, run_jobs):
     api.upload("books/imports", "campaign name,customer search term,clicks\nSpring,matchmaker,4\n")
     run_jobs("default")
@@ -44,7 +50,7 @@ def test_a_download_moves_the_mark_of_what_has_changed(api, emma, run_jobs):
     def exported(**order):
         export = api.post("exports", 202, format="csv", **order)
         api.post(f"exports/{export['id']}/download", 422)
-        run_jobs()
+        assert [job.error for job in run_jobs()] == [""]
         assert api.get(f"exports/{export['id']}")["state"] == "done"
         return api.post(f"exports/{export['id']}/download", 200).decode()
 

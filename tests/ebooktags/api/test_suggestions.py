@@ -21,7 +21,9 @@ def test_suggestions_agree_singly_and_in_batches_and_can_be_accepted_in_bulk(api
     assert "vampire" in " ".join(names(singly[0])).lower()
 
     confident = [
-        each["tag"] for each in api.get(f"books/{sample.pk}/suggestions")["suggestions"] if each["score"] >= 0.5
+        each["tag"]
+        for each in api.get(f"books/{sample.pk}/suggestions", limit=30)["suggestions"]
+        if each["score"] >= 0.5
     ]
     job = api.post("batches/accept", 202, threshold=0.5, books={"q": sample.title})
     assert api.get(f"books/{sample.pk}")["unreviewed_tags"] == confident != []
