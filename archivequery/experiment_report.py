@@ -8,7 +8,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from archivequery.learner import DEFAULT_METHOD, METHODS
+from archivequery.learner import DEFAULT_METHOD
+from archivequery.learner import methods as method_labels
 from recommenders.evaluation.settings import CUTOFFS
 from workbench.charts import Bar, BarChart, LineChart
 from workbench.experiments.report import Cell, Exhibit, Report, Section, Table, decimals
@@ -36,7 +37,7 @@ def query_report(parts: list[ExperimentPart]) -> Report:
     of_task = {task: [part for part in parts if part.arguments["task"] == task] for task in Task}
     machines = {model_name(part.arguments["training"]): part.result for part in of_task[Task.ABLATION]}
     baselines = next((part.result for part in of_task[Task.BASELINES]), None)
-    methods = {str(METHODS.get(name, name)): result for name, result in _methods(baselines).items()}
+    methods = {method_labels().get(name, name): result for name, result in _methods(baselines).items()}
     ranked = methods | machines
 
     sections = []
@@ -67,7 +68,7 @@ def _caveats(experiment: Experiment) -> list[str]:
 def _methods(baselines: Result | None) -> dict[str, Result]:
     # Some databases reorder an object's keys, so the order comes from the menu.
     found = baselines["algorithms"] if baselines else {}
-    return {name: found[name] for name in [*METHODS, *sorted(found)] if name in found}
+    return {name: found[name] for name in [*method_labels(), *sorted(found)] if name in found}
 
 
 def _baseline_findings(baselines: Result | None) -> list[str]:
@@ -81,7 +82,7 @@ def _baseline_findings(baselines: Result | None) -> list[str]:
     )
     *_rest, high = baselines["algorithms"][DEFAULT_METHOD]["held_out"]["ndcg"]
     beaten = _("Another method is clearly better here: %(name)s, with %(score).3f.")
-    beaten %= {"name": METHODS.get(best, best), "score": scores[best]}
+    beaten %= {"name": method_labels().get(best, best), "score": scores[best]}
     return [finding % scores, *([beaten] if scores[best] > high else [])]
 
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from django.db.models import BooleanField, ExpressionWrapper, F, Q
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from archivequery.imports import DESK
 from archivequery.models import Archive, Decision, Edition, Origin, Term
@@ -25,24 +24,25 @@ if TYPE_CHECKING:
     from recommenders.queries.model import QueryModel
 
 DEFAULT_METHOD = "fusion"
-#: The names of `recommenders.queries.algorithms.ALGORITHMS`, which is too heavy to import for a menu.
-METHODS = {
-    "fusion": gettext_lazy("Fusion of all signals"),
-    "mcrbm": gettext_lazy("M-CRBM alone"),
-    "shared_clicks": gettext_lazy("Shared clicks"),
-    "click_walk": gettext_lazy("Walk on the click graph"),
-    "spelling": gettext_lazy("Spelling"),
-    "metadata": gettext_lazy("Metadata of clicked items"),
-    "expected_clicks": gettext_lazy("Expected clicks"),
-    "popularity": gettext_lazy("Popularity"),
-}
 COMPARED_QUERIES = 6
+
+
+def methods() -> dict[str, str]:
+    """The selectable methods' labels, by name."""
+    from recommenders.queries.algorithms import ALGORITHMS
+
+    return {name: _(algorithm.label) for name, algorithm in ALGORITHMS.items()}
 
 
 class QueryLearner(Learner["QueryModel"]):
     name = "queries"
     role = Role.CURATOR
-    format = 1
+
+    @property
+    def format(self) -> int:  # type: ignore[override]  # Asked for late, since the model's module brings NumPy.
+        from recommenders.queries.model import FORMAT
+
+        return FORMAT
 
     def scopes(self) -> dict[str, str]:
         return {str(pk): name for pk, name in Archive.objects.values_list("pk", "name")}
@@ -112,7 +112,7 @@ class QueryLearner(Learner["QueryModel"]):
                 source=F("method"),
                 model_version=F("version"),
             ),
-            sources=METHODS,
+            sources=methods(),
         )
 
     def activated(self, version: ModelVersion) -> None:

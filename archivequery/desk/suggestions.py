@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext as _
 
 from archivequery.desk.entries import blocked_in
-from archivequery.learner import DEFAULT_METHOD, METHODS, QUERIES
+from archivequery.learner import DEFAULT_METHOD, QUERIES, methods
 from archivequery.models import Archive
 from recommenders.queries.suggestions import Suggestion, SuggestionList
 from recommenders.text.folding import fold
@@ -105,5 +105,5 @@ def _model(archive: Archive, method: str, limit: int) -> "QueryModel":
 
 
 def _check(method: str) -> None:
-    if method not in METHODS:
-        raise UserError(_("Choose one of these methods: %s.") % ", ".join(METHODS))
+    if method not in methods():
+        raise UserError(_("Choose one of these methods: %s.") % ", ".join(methods()))

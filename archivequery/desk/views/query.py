@@ -20,7 +20,7 @@ from archivequery.desk.suggestions import suggest
 from archivequery.desk.undoing import last_undoable, undo
 from archivequery.desk.views.queue import chosen_view
 from archivequery.dictionary import expert_rule
-from archivequery.learner import DEFAULT_METHOD, METHODS
+from archivequery.learner import DEFAULT_METHOD, methods
 from archivequery.models import Archive, Entry
 from archivequery.text import typed_text
 from recommenders.text.folding import fold
@@ -43,7 +43,7 @@ class Place:
     def of(cls, request: SignedInRequest, slug: str) -> "Place":
         archive, method = get_object_or_404(Archive, slug=slug), request.GET.get("method", "")
         query = clean(typed_text(request.GET.get("q", "")))
-        return cls(archive, query, method if method in METHODS else DEFAULT_METHOD, chosen_view(request))
+        return cls(archive, query, method if method in methods() else DEFAULT_METHOD, chosen_view(request))
 
     def url(self, name: str, query: str = "") -> str:
         parameters = {"q": query or self.query}
@@ -123,7 +123,7 @@ def _desk(request: SignedInRequest, place: Place) -> dict[str, Any]:
         "has_model": offered.version_id is not None,
         "found": offered.found,
         "sheet": sheet_of(archive, entry, offered),
-        "methods": METHODS,
+        "methods": methods(),
         "last": last_undoable(archive, request.user),
         "keeps_open": "keeps_open" in request.POST,
         "decide_url": place.url("decide"),

@@ -9,7 +9,7 @@ from archivequery.commands import ArchiveCommand
 from archivequery.desk.suggestions import rank_many, suggest_many
 from archivequery.imports import Kind
 from archivequery.imports.columns import COLUMNS
-from archivequery.learner import DEFAULT_METHOD, METHODS
+from archivequery.learner import DEFAULT_METHOD, methods
 from archivequery.models import Archive
 from workbench.tables import Skipped, open_table, write_csv
 
@@ -20,7 +20,7 @@ class Command(ArchiveCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", type=Path)
         super().add_arguments(parser)
-        parser.add_argument("--algorithm", choices=METHODS, default=DEFAULT_METHOD)
+        parser.add_argument("--algorithm", choices=methods(), default=DEFAULT_METHOD)
         parser.add_argument("--limit", type=int, default=10, metavar="N", help="suggestions for each query; 10")
         parser.add_argument("--unfiltered", action="store_true", help="the ranking before any filter")
         parser.add_argument("--output", type=Path, metavar="FILE", help="standard output by default")

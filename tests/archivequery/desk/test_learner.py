@@ -9,9 +9,9 @@ from archivequery.desk.decisions import approve, block, reject
 from archivequery.desk.suggestions import serving_for
 from archivequery.desk.undoing import undo
 from archivequery.dictionary import save_term
-from archivequery.learner import DEFAULT_METHOD, METHODS, QUERIES
+from archivequery.learner import DEFAULT_METHOD, QUERIES
 from archivequery.snapshots import snapshot_of
-from recommenders.queries import algorithms, model
+from recommenders.queries import algorithms
 from recommenders.queries.snapshot import Decision
 from workbench.models import ModelVersion
 
@@ -26,9 +26,11 @@ def suggestions_of(tmp_path):
     return run
 
 
-def test_the_desk_names_the_recommenders_methods_and_format():
-    assert list(METHODS) == list(algorithms.ALGORITHMS)
-    assert (DEFAULT_METHOD, QUERIES.format) == (algorithms.DEFAULT_ALGORITHM, model.FORMAT)
+def test_a_new_algorithm_needs_only_its_entry(trained, curator, client_of, suggestions_of, monkeypatch):
+    novel = algorithms.Algorithm("Novelty", algorithms.ALGORITHMS[DEFAULT_METHOD].rank)
+    monkeypatch.setitem(algorithms.ALGORITHMS, "novel", novel)
+    assert "selected>Novelty" in client_of(curator).get("/archives/prints/query/?q=美人&method=novel").text
+    assert len(suggestions_of(["美人"], "--algorithm", "novel", "--unfiltered", "--limit", "2")) == 2
 
 
 def test_the_command_trains_with_the_chosen_settings_and_draws_its_curves(stocked):
