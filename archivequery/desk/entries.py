@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from more_itertools import chunked
 
@@ -87,6 +89,14 @@ def _classify(entry: Entry, verdicts: Mapping[str, bool], blocked: Collection[st
     else:
         entry.status = Entry.Status.DONE if verdicts else Entry.Status.NO_EVIDENCE
     entry.waiting = [offer.text for offer in waiting]
+
+
+def update_traffic(archive: Archive) -> None:
+    """Give every entry its query's searches in the live clicks. The queue's totals are sums of these."""
+    live = Coalesce(Subquery(archive.queries.filter(folded=OuterRef("folded")).values("traffic")[:1]), 0)
+    for chunk in chunked(list(archive.entries.exclude(traffic=live).values_list("pk", flat=True)), CHUNK):
+        with deciding(archive):
+            Entry.objects.filter(pk__in=chunk).update(traffic=live)
 
 
 def note_as_seen(entry: Entry, folded_suggestions: Iterable[str], version_id: int | None) -> None:

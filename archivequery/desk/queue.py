@@ -69,14 +69,13 @@ class Queue:
     def counts(self) -> dict[str, int]:
         counts = {view.value: self.archive.entries.filter(ENTRIES_OF[view]).count() for view in View}
         if self.has_log:
-            settled = self.archive.queries.filter(folded__in=self._settled.values("folded")).count()
-            counts[View.WAITING] = self.totals["queries"] - settled
+            counts[View.WAITING] = self.totals["queries"] - self._settled.filter(traffic__gt=0).count()
         return counts
 
     def coverage(self) -> float | None:
         """The share of all searches for which visitors get approved suggestions. None with no log."""
-        published = self.archive.entries.filter(ENTRIES_OF[View.PUBLISHED]).values("folded")
-        return self.share(self.archive.queries.filter(folded__in=published).aggregate(all=Sum("traffic"))["all"] or 0)
+        published = self.archive.entries.filter(ENTRIES_OF[View.PUBLISHED])
+        return self.share(published.aggregate(all=Sum("traffic", default=0))["all"])
 
     def share(self, traffic: int) -> float | None:
         return int(traffic) / self.totals["traffic"] if self.has_log else None

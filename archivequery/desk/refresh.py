@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from more_itertools import chunked
 
 from archivequery.desk.bulk import publish_automatically
-from archivequery.desk.entries import CHUNK, deciding, settle
+from archivequery.desk.entries import CHUNK, deciding, settle, update_traffic
 from archivequery.desk.suggestions import LIST_LENGTH, serving_for
 from archivequery.dictionary import expert_rule
 from archivequery.learner import QUERIES
@@ -97,6 +97,7 @@ def refresh_job(run: Run, archive_id: int, further: bool = False) -> dict[str, A
         if not further:
             _drop_others(archive, texts)
         run.log(_("Queries prepared: %d.") % len(texts))
+    update_traffic(archive)  # an import may have landed meanwhile, or been killed before it got this far
     if archive.publish_automatically:
         run.log(_("Suggestions published automatically: %d.") % publish_automatically(archive))
     return {"url": archive.get_absolute_url()}

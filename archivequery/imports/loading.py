@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
+from archivequery.desk.entries import update_traffic
 from archivequery.desk.refresh import queue_refresh
 from archivequery.dictionary import folded_terms, relabel_queries
 from archivequery.imports import Kind, items, terms
@@ -103,6 +104,8 @@ def _switch(
             relabel_queries(archive, dictionary ^ folded_terms(archive))
         if source.kind == Kind.ITEMS:
             queue_refresh(archive)
+    if source.kind in (Kind.LOG, Kind.COUNTS):
+        update_traffic(archive)
     clear_unused(archive)
 
 

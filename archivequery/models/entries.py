@@ -22,7 +22,7 @@ class Offer(NamedTuple):
 
 
 class Entry(models.Model):
-    """A query that is searched often or has been decided on. Only `archivequery.desk.entries.settle` writes these."""
+    """A query that is searched often or has been decided on. Only `archivequery.desk.entries` writes these."""
 
     class Status(models.TextChoices):
         WAITING = "waiting"
@@ -36,8 +36,10 @@ class Entry(models.Model):
     text = models.TextField()
     folded = models.TextField()
 
-    # As of the last refresh.
+    #: 0 for a query that is not in the log.
     traffic = models.PositiveBigIntegerField(default=0)
+
+    # As of the last refresh.
     is_expert = models.BooleanField(default=False)
     results = models.PositiveIntegerField(null=True)
     in_catalogue = models.BooleanField(default=False)

@@ -117,3 +117,13 @@ def test_frequent_queries_that_lead_nowhere_are_listed(archive, load, train, cur
     assert [(row["text"], row["abandoned"], row["results"]) for row in rows] == [("写楽", 4, 0), ("広重", 2, 3)]
     rows = client.get("/archives/prints/dead-ends/?kind=no-results").context["page"]
     assert [row["text"] for row in rows] == ["写楽"]
+
+
+def test_searches_follow_an_import_with_no_training(archive, load, curator):
+    load("counts", "query,item_id,count\na,1,1\nb,1,3\nc,1,4\n")
+    for query in "ab":
+        approve(archive, curator, query, "z")
+    load("counts", "query,item_id,count\na,1,6\nc,1,4\n")
+    queue = Queue(archive)
+    assert [(row["text"], row["weight"]) for row in queue.rows(View.PUBLISHED)] == [("a", 6), ("b", 0)]
+    assert (queue.coverage(), queue.counts()[View.WAITING]) == (0.6, 1)
