@@ -4,14 +4,13 @@ python -m benchmarks.queries [ARCHIVE ...]
 """
 
 import csv
-import os
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 
 from benchmarks.queries_data import ARCHIVES, answers_of, exit_if_missed, ndcg, path_of, print_header, print_row
+from benchmarks.site import Site
 
 ALGORITHMS = ("fusion", "mcrbm", "shared_clicks", "popularity")
 LEAST_NDCG = {
@@ -22,26 +21,16 @@ LEAST_NDCG = {
 TIMED_ARCHIVE, MOST_SECONDS, MOST_MEGABYTES = "ukiyoe", 60, 1500
 
 
-def headword(home: str, *arguments: str) -> tuple[str, float, int]:
-    """What the command printed, its seconds and its peak megabytes."""
-    command = ["/usr/bin/time", "-f", "%e %M", sys.executable, "-m", "headword", *arguments]
-    environment = os.environ | {"HEADWORD_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
-    done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", check=False)
-    if done.returncode:
-        sys.exit(done.stderr)
-    seconds, kilobytes = done.stderr.split()[-2:]
-    return done.stdout, float(seconds), int(kilobytes) // 1024
-
-
 def measure(archive: str) -> Iterator[tuple[str, bool]]:
     answers, scores = answers_of(archive), {}
-    with tempfile.TemporaryDirectory() as home:
-        headword(home, "import_items", path_of(archive, "items"))
-        headword(home, "import_clicks", path_of(archive, "train"))
-        _, seconds, megabytes = headword(home, "train_queries")
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(folder)
+        site.run("import_items", path_of(archive, "items"))
+        site.run("import_clicks", path_of(archive, "train"))
+        _, seconds, megabytes = site.run("train_queries")
         for algorithm in ALGORITHMS:
             options = ["--unfiltered", "--algorithm", algorithm]
-            output, *_ = headword(home, "suggest_queries", path_of(archive, "test"), *options)
+            output = site.run("suggest_queries", path_of(archive, "test"), *options).output
             lists = defaultdict(list)
             for row in csv.DictReader(output.splitlines()):
                 lists[row["query"]].append(row["suggestion"])

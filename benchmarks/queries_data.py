@@ -6,7 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from benchmarks.papers import DATA
+from benchmarks.tags_data import DATA
 from recommenders.evaluation.metrics import Hits
 from recommenders.queries.model import QueryModel
 from recommenders.queries.snapshot import Item, Snapshot
@@ -21,7 +21,7 @@ Answers = Mapping[str, set[str]]
 def path_of(archive: str, part: str) -> str:
     if not (path := DATA / "archive" / archive / f"{part}.csv.gz").is_file():
         sys.exit(f"There is no {path}. Set HEADWORD_TEST_DATA to the test data's folder.")
-    return str(path)
+    return str(path.resolve())
 
 
 def rows_of(archive: str, part: str) -> list[dict[str, str]]:

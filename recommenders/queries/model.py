@@ -26,6 +26,7 @@ from recommenders.queries.vocabulary import Vocabulary
 from recommenders.text.keys import key
 from recommenders.text.substrings import SubstringIndex
 
+#: Raise this when a saved field or the name of a signal changes.
 FORMAT = 1
 #: A typed query is read up to here.
 LONGEST_QUERY = 200

@@ -4,6 +4,8 @@ import sys
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from recommenders.queries.algorithms import ALGORITHMS
 from recommenders.queries.model import QueryModel
@@ -75,6 +77,21 @@ def test_tiny_archives_train_and_reload(snapshot, expected, tmp_path):
     model = QueryModel.load(tmp_path)
     assert [query for query, _ in model.rank(["a"])[0]] == expected
     assert model.suggest("a").suggestions == ()
+
+
+words = st.sampled_from(["a", "fuji", "fuji a", "美人", "三美人", "ふじ", "12", "?"])
+ids = st.sampled_from("0123456789abcdef")
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.dictionaries(ids, words), st.lists(st.tuples(words, ids, st.sampled_from([1, 2, 500])), max_size=25), words)
+def test_any_tiny_log_trains_and_suggests(titles, clicks, typed):
+    items = [Item(item_id, {"title": title}) for item_id, title in titles.items()]
+    model = train(Snapshot(items, clicks), QuerySettings(hidden_units=4, epochs=1))
+    json.dumps([model.metrics, model.validation], allow_nan=False)
+    for algorithm in ALGORITHMS:
+        assert typed not in dict(model.rank([typed], algorithm)[0])
+    assert all(model.find(suggestion.query) for suggestion in model.suggest(typed).suggestions)
 
 
 def test_a_blocked_query_is_never_ranked(prints):
