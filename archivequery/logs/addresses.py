@@ -141,6 +141,6 @@ class AddressReader:
                     fits &= parameter(name).str.contains(value)
                     continue
                 identifier = parameter(name) if value == f"^{ID_GROUP}.+)$" else parameter(name).str.extract(value)
-                identifier = identifier.str.replace_many(["+"], [" "])
+                identifier = identifier.str.replace_all("+", " ", literal=True)
             choices.append(pl.when(fits).then(identifier))
         return pl.coalesce(choices)

@@ -100,16 +100,25 @@ def _requests(fields: pl.DataFrame, time_formats: tuple[str, ...]) -> pl.DataFra
 
 
 def _milliseconds(times: pl.Series, formats: tuple[str, ...]) -> pl.Series:
-    parsed = pl.repeat(None, len(times), dtype=pl.Int64, eager=True)
+    parsed = _usual_milliseconds(times)
     for time_format in formats:
+        if not parsed.has_nulls():
+            return parsed
         parsed = parsed.fill_null(
             times.str.to_datetime(time_format, strict=False, time_unit="ms", cache=False).dt.epoch("ms")
         )
-        if not parsed.has_nulls():
-            return parsed
     # Since 1970, in seconds or a finer unit: the first 13 digits are milliseconds from 2001 to 2286.
     digits = times.str.extract(r"^([0-9]{10}\.?[0-9]*)$").str.replace(".", "", literal=True)
     return parsed.fill_null(digits.str.pad_end(13, "0").str.head(13).cast(pl.Int64))
+
+
+def _usual_milliseconds(times: pl.Series) -> pl.Series:
+    """Of times like 01/Mar/2024:12:00:00 +0900. With the zone apart, polars reads them several times faster."""
+    local = times.str.head(20).str.to_datetime("%d/%b/%Y:%H:%M:%S", strict=False, time_unit="ms", cache=False)
+    zone = times.str.slice(20).str.strip_prefix(" ").cast(pl.Int16, strict=False).cast(pl.Int64)
+    zone = zone.set(times.str.len_bytes() != 26, None)
+    minutes = zone.sign() * (zone.abs() // 100 * 60 + zone.abs() % 100)
+    return local.dt.epoch("ms") - minutes * 60_000
 
 
 @lru_cache(maxsize=16)
