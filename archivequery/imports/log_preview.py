@@ -94,7 +94,7 @@ def _guessed(archive: Archive, rules: LogRules, lines: pl.DataFrame) -> LogRules
     if requests.is_empty():
         raise UserError(unreadable_log(rules))
     urls = requests["url"].drop_nulls().to_list()
-    parameter = guess_search_param([archive.search_url]) or guess_search_param(urls)
+    parameter = archive.search_param or guess_search_param(urls)
     guesses = {"search_params": parameter.split(), "item_urls": guess_item_url(urls, parameter, known).split()}
     return LogRules.from_dict(vars(rules) | guesses)
 

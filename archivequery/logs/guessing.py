@@ -12,16 +12,21 @@ from archivequery.text import is_usable
 SEARCH_NAME = re.compile(
     r"(?i)keywords?|kw|q|query|s|search|search_?(?:term|text|word|query)s?|terms?|text|free_?word|fulltext|lookfor"
 )
+WORDS = re.compile(r"(?:[^\W\d_]| )+")
+MANY_IDS = 10
 ITEM_SHAPE = re.compile(r"(?i)(?:item|object|record|detail|work|print)s?[^/]*/\{id\}|[?&_](?:id|f1)=\{id\}")
 
 
 def guess_search_param(urls: Iterable[str]) -> str:
-    names = Counter(name for url in urls for name, _value in _parameters(url) if SEARCH_NAME.fullmatch(name))
-    return max(names, key=names.__getitem__, default="")
+    """The commonest parameter with a usual name or, failing that, the one with most different words as values."""
+    given = [pair for url in urls for pair in _parameters(url)]
+    names = Counter(name for name, _value in given if SEARCH_NAME.fullmatch(name))
+    names = names or Counter(name for name, value in set(given) if WORDS.fullmatch(value) and is_usable(name))
+    return max(sorted(names), key=names.__getitem__, default="")
 
 
 def guess_item_url(urls: Iterable[str], search_param: str, known: Callable[[set[str]], Collection[str]]) -> str:
-    """The shape of address that holds most ids of `known` items or, failing that, looks like an item's."""
+    """The shape of address that holds most ids of `known` items or, failing that, looks like an item's, or varies most."""
     values: dict[str, set[str]] = defaultdict(set)
     for url in set(urls):
         for shape, value in _shapes(url, search_param):
@@ -29,6 +34,7 @@ def guess_item_url(urls: Iterable[str], search_param: str, known: Callable[[set[
                 values[shape].add(value)
     identifiers = set(known(set().union(*values.values())))
     likely = [shape for shape in sorted(values) if values[shape] & identifiers or ITEM_SHAPE.search(shape)]
+    likely = likely or [shape for shape in sorted(values) if len(values[shape]) >= MANY_IDS]
 
     def likelihood(shape: str) -> tuple[bool, int]:
         # With numbers for ids, some of ?page=1, 2, 3 match records too.

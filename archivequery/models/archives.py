@@ -2,7 +2,7 @@
 
 import secrets
 from typing import TYPE_CHECKING, Any, Self
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote
 
 from django.db import models
 from django.urls import reverse
@@ -46,6 +46,12 @@ class Archive(models.Model):
 
     def search_link(self, query: str) -> str:
         return search_link(self.search_url, query)
+
+    @property
+    def search_param(self) -> str:
+        """The parameter that takes the query on the search page, or "" if that is not known."""
+        parameters = parse_qsl(self.search_url.partition("?")[2])
+        return next((name for name, value in parameters if value == QUERY_PLACEHOLDER), "")
 
     @property
     def items(self) -> "models.QuerySet[Item]":

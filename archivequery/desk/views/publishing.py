@@ -1,7 +1,6 @@
 """Getting the approved suggestions onto the archive's own site."""
 
 from contextlib import suppress
-from urllib.parse import parse_qsl
 
 from django.conf import settings
 from django.contrib import messages
@@ -17,7 +16,6 @@ from archivequery.desk.forms import PublishingForm
 from archivequery.desk.publishing import origin_of, set_publishing
 from archivequery.desk.queue import ENTRIES_OF, Queue, View
 from archivequery.models import Archive
-from archivequery.models.archives import QUERY_PLACEHOLDER
 from archivequery.public.exports import FILE_TYPES, export_suggestions
 from archivequery.public.lookup import published_for
 from archivequery.search import search_items
@@ -94,8 +92,7 @@ def _examples(archive: Archive) -> list[str]:
 
 def _snippet(archive: Archive, script: str, source_attribute: str, source: str) -> str:
     """The search box is guessed from the parameter that the archive's search page or log rules name."""
-    names = [name for name, value in parse_qsl(archive.search_url.partition("?")[2]) if value == QUERY_PLACEHOLDER]
-    name = next(iter(names + archive.log_rules.get("search_params", [])), "")
+    name = archive.search_param or next(iter(archive.log_rules.get("search_params", [])), "")
     box = f"input[name={name if name.isidentifier() else repr(name)}]" if name else "input[type=search]"
     attributes = {"src": script, source_attribute: source, "data-input": box}
     return (

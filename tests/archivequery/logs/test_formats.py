@@ -1,11 +1,14 @@
 import contextlib
 import json
+from datetime import datetime
 from itertools import count
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from archivequery.logs.formats import parse_lines
 from archivequery.logs.guessing import guess_item_url, guess_search_param
 from archivequery.logs.rules import encoding_name
 from tests.archivequery.lines import BROWSER, SITE, clicks, line, read, search, view, visit
@@ -191,3 +194,18 @@ def test_rules_are_guessed_from_known_ids_or_from_the_shape():
     assert guess_search_param(urls) == "q"
     assert guess_item_url(urls, "q", lambda ids: ids & {"A1", "B2"}) == "/db/{id}/"
     assert guess_item_url(urls, "q", lambda ids: ()) == "/object/{id}"
+
+
+def test_rules_are_guessed_for_a_site_in_any_language():
+    urls = [f"/suche?sprache=de&begriff={word}&seite={page}" for word in ("burg", "alter+dom") for page in range(4)]
+    urls += [f"/blatt/{number}" for number in range(12)]
+    assert guess_search_param(urls) == "begriff"
+    assert guess_item_url(urls, "begriff", lambda ids: ()) == "/blatt/{id}"
+
+
+@pytest.mark.parametrize("zone", ["+0000", "+0900", "-0330", "+0545", "-0030", "+09:00"])
+def test_times_are_read_in_their_zone(zone):
+    times = [f"29/Feb/2024:23:59:58 {zone}", f"30/Feb/2024:00:00:00 {zone}"]
+    lines = [f'::1 - - [{time}] "GET / HTTP/1.1" 200 1' for time in times]
+    requests = parse_lines(pl.DataFrame({"file": 0, "number": [1, 2], "line": lines}))
+    assert requests["time"].to_list() == [datetime.strptime(times[0], "%d/%b/%Y:%H:%M:%S %z").timestamp() * 1000]

@@ -66,3 +66,10 @@ def test_a_column_can_be_pointed_out(archive, upload, run_jobs):
 
 def test_keyword_totals_are_refused_on_upload(upload):
     assert "cannot train the model" in upload("Keyword,Searches\nfuji,12\n").context["preview"].problem
+
+
+def test_the_search_page_tells_the_keyword_parameter(archive, upload):
+    archive.search_url = "https://prints.example/search?wort={query}"
+    archive.save()
+    page = upload(visit(0, "fuji", 1, field="wort") + visit(60, "hokusai", 2, field="q"))
+    assert page.context["clicks"] == [("fuji", "1", None)]
