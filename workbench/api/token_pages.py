@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -47,7 +48,9 @@ def tokens(request: SignedInRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: SignedInRequest, token_id: int) -> HttpResponse:
-    token = get_object_or_404(_managed_by(request.user), pk=token_id)
+    token = get_object_or_404(Token, pk=token_id)
+    if not _managed_by(request.user).contains(token):
+        raise PermissionDenied
     token.delete()
     messages.success(request, _("“%s” is revoked.") % token)
     return redirect("workbench:tokens")

@@ -69,7 +69,7 @@ def test_only_its_owner_and_admins_see_and_revoke_a_token(editor, curator, admin
     revoke = f"{PAGE}{Token.objects.get().pk}/revoke/"
 
     assert [revoke in client_of(user).get(PAGE).text for user in (editor, admin, curator)] == [True, True, False]
-    assert client_of(curator).post(revoke).status_code == 404
+    assert client_of(curator).post(revoke).status_code == 403
     api.get("me")
     client_of(admin).post(revoke)
     api.get("me", 401)
