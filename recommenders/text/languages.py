@@ -15,8 +15,8 @@ _SPELLINGS = """
     | it ita italian italienisch italiano | ja jpn japanese japanisch 日本語 | ko kor korean koreanisch
     | la lat latin latein | nl dut nld dutch niederländisch nederlands | no nor nb nob nn nno norwegian norwegisch norsk
     | pl pol polish polnisch polski | pt por portuguese portugiesisch português | ro rum ron romanian rumänisch
-    | ru rus russian russisch | sv swe swedish schwedisch svenska | tr tur turkish türkisch | uk ukr ukrainian ukrainisch
-    | zh chi zho chinese chinesisch 中国語
+    | ru rus russian russisch | sv swe swedish schwedisch svenska | tr tur turkish türkisch
+    | uk ukr ukrainian ukrainisch | zh chi zho chinese chinesisch 中国語
 """
 _CODES = {spelling: entry.split()[0] for entry in _SPELLINGS.split("|") for spelling in entry.split()}
 _CODES |= dict.fromkeys(("und", "mul", "zxx", "unknown"), "")

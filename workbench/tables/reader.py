@@ -126,6 +126,13 @@ class Table:
             )
 
     def _correct(self, guessed: dict[str, int], corrections: Mapping[str, str | None]) -> dict[str, int]:
+        names = [column.name for column in self.columns]
+        for name in corrections:
+            if name not in names:
+                raise UserError(
+                    _("A column cannot be read as “%(name)s”. Choose from: %(names)s.")
+                    % {"name": shorten(name), "names": ", ".join(names)}
+                )
         chosen = {}
         for column in self.columns:
             if header := corrections.get(column.name):

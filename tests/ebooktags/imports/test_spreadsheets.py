@@ -1,6 +1,7 @@
 import pytest
 
 from tests.ebooktags.catalogue import EMMA, book, load, tags, terms
+from workbench.errors import UserError
 
 pytestmark = pytest.mark.django_db
 
@@ -22,3 +23,8 @@ def test_a_report_counts_once_whatever_the_case_of_its_match_types():
     for match_type in ("BROAD", "Broad"):
         load(f"Campaign Name,Match Type,Customer Search Term,Clicks\nSpring,{match_type},regency,7", book=book("a").pk)
     assert terms("a") == {"regency": 7}
+
+
+def test_a_mistyped_correction_is_refused_instead_of_leaving_the_column_out():
+    with pytest.raises(UserError, match=r"“tagz”.*, tags,"):
+        load("id,title,words\na,Emma,wit", columns={"tagz": "words"})
