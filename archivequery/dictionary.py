@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from more_itertools import chunked
 
-from archivequery.models import Archive, Edition, Query, Term
+from archivequery.models import Archive, Edition, Origin, Query, Term
 from recommenders.text.expertise import PAPER_MEAN_LENGTH, ExpertRule
 from recommenders.text.folding import fold
 from recommenders.text.keys import tidy
@@ -58,8 +58,14 @@ def save_term(archive: Archive, text: str, reading: str = "", *, replacing: str 
 @transaction.atomic
 def remove_term(archive: Archive, text: str) -> Term | None:
     """The term stays out, whatever is imported later, until a curator adds it again."""
-    term = archive.terms.filter(folded=fold(text)).first()
-    return _edit(archive, term.text, term.reading, is_removed=True) if term else None
+    from archivequery.desk.refresh import queue_refresh  # it needs the dictionary
+
+    if (term := archive.terms.filter(folded=fold(text)).first()) is None:
+        return None
+    # The term may be all that allowed a text to be published with nobody looking.
+    if archive.verdicts.exclude(origin=Origin.CURATOR).exists():
+        queue_refresh(archive)
+    return _edit(archive, term.text, term.reading, is_removed=True)
 
 
 def relabel_queries(archive: Archive, changed: Set[str]) -> None:

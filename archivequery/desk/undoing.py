@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from archivequery.desk.decisions import enact, put_at, set_blocked
 from archivequery.desk.entries import deciding, entry_for, settle
+from archivequery.desk.refresh import queue_refresh
 from archivequery.models import Archive, Decision, Entry, Origin
 from workbench.database import database_time, insert_rows
 from workbench.errors import UserError
@@ -63,6 +64,8 @@ def _restore_verdict(archive: Archive, decision: Decision) -> None:
         ).delete()
         return
     enact(earlier)
+    if earlier.origin != Origin.CURATOR:  # no curator vouches for its text any more
+        queue_refresh(archive)
 
 
 def _on_same_subject(archive: Archive, decision: Decision, actions: list[Action]) -> QuerySet[Decision]:

@@ -26,7 +26,7 @@ def guess_search_param(urls: Iterable[str]) -> str:
 
 
 def guess_item_url(urls: Iterable[str], search_param: str, known: Callable[[set[str]], Collection[str]]) -> str:
-    """The shape of address that holds most ids of `known` items or, failing that, looks like an item's, or varies most."""
+    """The shape of address that holds most ids of `known` items or else looks like an item's, or else varies most."""
     values: dict[str, set[str]] = defaultdict(set)
     for url in set(urls):
         for shape, value in _shapes(url, search_param):

@@ -126,3 +126,17 @@ def test_the_next_queries_are_prepared_on_request(stocked, curator, train, run_j
     client_of(curator).post("/archives/prints/bulk/prepare/")
     run_jobs()
     assert list(pairs_of(plan_approval(stocked, Criteria()))) == ["美人", "東海道"]
+
+
+def test_text_released_as_a_term_goes_with_the_term_unless_a_curator_vouches(trained, curator, run_jobs, public):
+    save_term(trained, VISITORS_WORDS)
+    approve_previewed(trained, curator)
+    assert VISITORS_WORDS in public("美人")
+    remove_term(trained, VISITORS_WORDS)
+    run_jobs()
+    assert VISITORS_WORDS not in public("美人")
+    approval = approve(trained, curator, "美人", VISITORS_WORDS)
+    assert VISITORS_WORDS in public("美人")
+    undo(approval, curator)
+    run_jobs()
+    assert VISITORS_WORDS not in public("美人")
