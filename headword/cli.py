@@ -1,6 +1,5 @@
 """The `headword` command."""
 
-import gc
 import os
 import sys
 
@@ -41,7 +40,6 @@ def main() -> None:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     os.umask(0o077)  # the database holds sessions and password hashes, whoever made its folder
-    gc.set_threshold(50_000)  # commands build millions of small objects, and the default looks for cycles every 700
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "headword.settings")
 
     from django.core.management import execute_from_command_line

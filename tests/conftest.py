@@ -11,12 +11,21 @@ from workbench.models import Job, Role, User
 
 pytest_plugins = ["tests.support.browser", "tests.support.installation"]
 
+USES_DATABASE = {"db", "transactional_db", "live_server", "installation"}
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
     parser.addoption("--forbid-skips", action="store_true", help="fail tests that skip, unless for want of a GPU")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not item.get_closest_marker("django_db") and not USES_DATABASE.intersection(item.fixturenames):
+            item.add_marker("one_set_up")
 
 
 @pytest.hookimpl(wrapper=True)

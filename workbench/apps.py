@@ -1,3 +1,5 @@
+import gc
+
 from django.apps import AppConfig
 
 
@@ -5,6 +7,7 @@ class WorkbenchConfig(AppConfig):
     name = "workbench"
 
     def ready(self) -> None:
+        gc.set_threshold(50_000)  # jobs build millions of small objects, and the default looks for cycles every 700
         # Importing these registers their job kinds.
         from workbench.experiments import verbs  # noqa: F401
         from workbench.imports import jobs  # noqa: F401

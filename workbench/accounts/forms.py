@@ -11,8 +11,9 @@ PASSWORD_HELP = _("At least 10 characters, and not a common password.")
 
 
 class FirstAdminForm(auth_forms.UserCreationForm[User]):
-    class Meta(auth_forms.UserCreationForm.Meta):
+    class Meta:
         model = User
+        field_classes = {"username": auth_forms.UsernameField}
         fields: tuple[str, ...] = ("username",)
         help_texts: dict[str, Any] = {"username": ""}
 
