@@ -8,10 +8,8 @@ from django.utils.translation import gettext as _
 
 from archivequery.archives import choose_archive
 from archivequery.imports import DESK, Kind
-from archivequery.imports.columns import COLUMNS
 from archivequery.models import Archive
 from workbench.commands import HeadwordCommand, add_column_option
-from workbench.errors import UserError
 from workbench.imports.verbs import import_now
 
 
@@ -48,9 +46,6 @@ class TableCommand(ImportCommand):
         add_column_option(parser)
 
     def import_options(self, path: Path, options: dict[str, Any]) -> dict[str, Any]:
-        names = [column.name for column in COLUMNS[self.kind]]
-        if dict(options["column"]).keys() - names:
-            raise UserError(_("The NAME of --column must be one of: %s.") % ", ".join(names))
         return {"mapping": dict(options["column"])}
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -40,7 +40,7 @@ def browse(archive: Archive, query: str) -> Results:
         by_id = list(archive.items.filter(identifier=query).values_list("position", flat=True))
         found = search_items(archive, query).positions
         return Results(archive, list(dict.fromkeys([*by_id, *found])) if by_id else found)
-    return Results(archive, range(archive.statistics(Edition.Kind.ITEMS).get("items", 0)))
+    return Results(archive, range(archive.item_count))
 
 
 def count_results(archive: Archive, queries: Iterable[str]) -> dict[str, int]:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from archivequery.desk.entries import clean, deciding, entry_for, note_as_seen, settle
 from archivequery.desk.suggestions import Offered, suggest
 from archivequery.learner import DEFAULT_METHOD
-from archivequery.models import Archive, Decision, Edition, Entry, Verdict
+from archivequery.models import Archive, Decision, Entry, Verdict
 from archivequery.search import count_results
 from recommenders.text.folding import fold
 from workbench.errors import UserError
@@ -23,7 +23,7 @@ def approve(archive: Archive, user: User, query: str, suggestion: str, method: s
     query, suggestion = _pair(query, suggestion)
     offered = suggest(archive, query, method)
     results = count_results(archive, [suggestion])[suggestion]
-    if not results and archive.statistics(Edition.Kind.ITEMS).get("items"):
+    if not results and archive.item_count:
         raise UserError(_("“%s” finds no item, so it would lead visitors nowhere.") % suggestion)
     with deciding(archive):
         if blocked := archive.blocked.filter(folded__in=[fold(query), fold(suggestion)]).first():

@@ -54,6 +54,10 @@ class Archive(models.Model):
         return next((name for name, value in parameters if value == QUERY_PLACEHOLDER), "")
 
     @property
+    def item_count(self) -> int:
+        return self.statistics(Edition.Kind.ITEMS).get("items", 0)
+
+    @property
     def items(self) -> "models.QuerySet[Item]":
         from archivequery.models import Item
 

@@ -10,7 +10,7 @@ from archivequery.desk.entries import blocked_in
 from archivequery.desk.queue import Queue, View
 from archivequery.desk.refresh import refresh_under_way
 from archivequery.desk.suggestions import serving_for
-from archivequery.models import Archive, Edition
+from archivequery.models import Archive
 from recommenders.text.folding import fold
 from workbench.accounts.roles import SignedInRequest, for_curators
 from workbench.paging import Page, page_of
@@ -35,7 +35,7 @@ def show_queue(request: SignedInRequest, slug: str) -> HttpResponse:
         "views": [(choice, counts[choice]) for choice in View],
         "page": page,
         "has_log": queue.has_log,
-        "is_empty": not queue.has_log and not archive.statistics(Edition.Kind.ITEMS).get("items"),
+        "has_items": bool(archive.item_count),
         "is_simulated": queue.totals.get("simulated"),
         "coverage": 100 * (queue.coverage() or 0),
         "refresh": refresh_under_way(archive),

@@ -29,6 +29,8 @@ class Command(ArchiveCommand):
         archive = self.archive(options)
         queries = list(dict.fromkeys(self._read(options["file"])))
         lists = _lists(archive, queries, options["algorithm"], options["limit"], options["unfiltered"])
+        if not options["unfiltered"] and not archive.item_count:
+            self.terminal.log(_("No query finds an item, as the archive has none. Import items, or use --unfiltered."))
         with self.output(options["output"]) as stream:
             write_csv(stream, ["query", "suggestion", "score"], self._rows(queries, lists), bom=False)
 

@@ -5,6 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from archivequery.desk.bulk import Criteria, approve_in_bulk, plan_approval
 from archivequery.desk.decisions import approve
 from archivequery.desk.publishing import origin_of
+from tests.support.prints import COUNTS, ITEMS
 from workbench.errors import UserError
 
 #: The most database queries that each page may make, however much there is to show.
@@ -134,3 +135,13 @@ def test_the_snippet_names_the_search_box(archive, curator, client_of, search_ur
     archive.search_url, archive.log_rules = search_url, {"search_params": ["kw"]}
     archive.save()
     assert f'data-input="{box}"' in client_of(curator).get("/archives/prints/publishing/").context["snippet"]
+
+
+def test_with_clicks_alone_the_desk_asks_for_the_items(archive, load, train, curator, client_of):
+    load("counts", COUNTS)
+    train()
+    pages = [f"/archives/prints/{path}" for path in ("", "query/?q=美人")]
+    assert all("Import the items" in client_of(curator).get(page).text for page in pages)
+    load("items", ITEMS)
+    train()
+    assert not any("Import the items" in client_of(curator).get(page).text for page in pages)
