@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 from django.utils.text import capfirst
@@ -24,6 +25,11 @@ def tab(context: template.Context, url: str, label: str, names: str = "") -> str
     name = request.resolver_match.url_name if request.resolver_match else ""
     current = mark_safe(' aria-current="page"') if request.path == url or name in names.split() else ""
     return format_html('<a href="{}"{}>{}</a>', url, current, label)
+
+
+@register.simple_tag
+def is_demo() -> bool:
+    return settings.DEMO
 
 
 @register.simple_tag
