@@ -59,8 +59,8 @@ RUNS: dict[str, Callable[[Path], list[Command]]] = {
     "library-en": partial(books, "library-en"),
     "library-de": partial(books, "library-de"),
     "stand-ins": stand_ins,
-    # The paper's examples from its tables 2 and 3, and its introduction.
-    "ukiyoe": partial(archive, "ukiyoe", ["月百姿", "程義経", "比叡山", "美人"]),
+    # Those of the paper's examples that occur in these records.
+    "ukiyoe": partial(archive, "ukiyoe", ["比叡山", "美人"]),
     "games": partial(archive, "games", []),
     "hardware": partial(archive, "hardware", []),
 }
