@@ -1,9 +1,8 @@
 """What `evaluate_tags` and `evaluate_queries` share."""
 
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
-
-from django.core.management import CommandParser
 
 from workbench.commands import HeadwordCommand
 from workbench.experiments.studies import STUDIES
@@ -13,7 +12,7 @@ from workbench.experiments.verbs import experiment_now, report_of
 class ExperimentCommand(HeadwordCommand):
     """An option that is named after a field of the study's form sets it."""
 
-    def add_arguments(self, parser: CommandParser) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--seed", type=int, help="the same seed and data give the same numbers (default 0)")
         parser.add_argument("--output", type=Path, metavar="FOLDER", help="also write the CSV and SVG files there")

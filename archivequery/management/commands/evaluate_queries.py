@@ -1,6 +1,5 @@
+from argparse import ArgumentParser
 from typing import Any
-
-from django.core.management import CommandParser
 
 from archivequery.commands import ArchiveCommand
 from archivequery.experiments import PAPER_EPOCHS
@@ -11,7 +10,7 @@ from workbench.experiments.commands import ExperimentCommand
 class Command(ExperimentCommand, ArchiveCommand):
     help = "Run the archive paper's experiments, store the results and print the tables."
 
-    def add_arguments(self, parser: CommandParser) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
         fields = "ablate every combination of these (by default artist, genre and series)"
         parser.add_argument("--fields", dest="conditional_fields", nargs="*", metavar="FIELD", help=fields)
         parser.add_argument("--query", action="append", default=[], help="list each model's top ten for it; repeatable")
