@@ -13,7 +13,7 @@ class ExperimentCommand(HeadwordCommand):
     """An option that is named after a field of the study's form sets it."""
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        super().add_arguments(parser)
+        super().add_arguments(parser)  # type: ignore[arg-type]  # The stubs ask for a subclass.
         parser.add_argument("--seed", type=int, help="the same seed and data give the same numbers (default 0)")
         parser.add_argument("--output", type=Path, metavar="FOLDER", help="also write the CSV and SVG files there")
 
