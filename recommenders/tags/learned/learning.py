@@ -67,9 +67,8 @@ def learn_ranker(library: Library, books: Sequence[Book], settings: Settings, pr
             posed[_FIRST_LESSONS:],
             step(0.15, 0.65, "Gathering evidence"),
         )
-        ranker.second = fit_calibrated(
-            examples, _SECOND_LAYERS, settings.epochs, rng, step(0.65, 0.85, "Fitting the ranker")
-        )
+        epochs = settings.epochs * 3 // 2  # the largest network takes the longest to settle
+        ranker.second = fit_calibrated(examples, _SECOND_LAYERS, epochs, rng, step(0.65, 0.85, "Fitting the ranker"))
 
     tagged = [book for book in posed[:_FIRST_LESSONS] if answered[book.id].chosen_tags]
     # A small catalogue's books are begun several times over, each time differently.
