@@ -10,7 +10,6 @@ import argparse
 import csv
 import gzip
 import os
-import subprocess
 import sys
 import tempfile
 import timeit
@@ -22,11 +21,12 @@ from django.conf import settings
 
 from archivequery.logs.reader import LogReader, read_blocks
 from archivequery.logs.rules import LogRules
+from benchmarks.site import DATA, Site
 from workbench.files import open_file
 
 TARGET_RATIO = 5
 RULES = LogRules(search_params=("keyword",), item_urls=("/item?id={id}",))
-UKIYOE = Path(os.environ.get("HEADWORD_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"), "archive", "ukiyoe")
+UKIYOE = DATA / "archive" / "ukiyoe"
 
 
 def parse_with_apachelogs(log: Path) -> int:
@@ -46,17 +46,13 @@ def read_with_headword(log: Path) -> int:
 def import_with_the_command(log: Path) -> tuple[float, int, Counter[tuple[str, ...]]]:
     """Seconds, peak megabytes, and the rows that `export_clicks` then gives."""
     with tempfile.TemporaryDirectory() as home:
-        environment = os.environ | {"HEADWORD_HOME": home, "DATABASE_URL": "", "REDIS_URL": ""}
-
-        def headword(*arguments: str) -> subprocess.CompletedProcess[str]:
-            command = ["/usr/bin/time", "-f", "%e %M", sys.executable, "-m", "headword", *arguments]
-            return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", check=True)
-
-        headword("migrate")
-        rules = ["--search-param", *RULES.search_params, "--item-url", *RULES.item_urls]
-        seconds, kilobytes = headword("import_log", str(log), *rules).stderr.split()[-2:]
-        rows = Counter(map(tuple, csv.reader(headword("export_clicks").stdout.splitlines())))
-    return float(seconds), int(kilobytes) // 1024, rows
+        site = Site(home)
+        site.run("migrate")
+        done = site.run(
+            "import_log", log.resolve(), "--search-param", *RULES.search_params, "--item-url", *RULES.item_urls
+        )
+        rows = Counter(map(tuple, csv.reader(site.run("export_clicks").output.splitlines())))
+    return done.seconds, done.megabytes, rows
 
 
 def main() -> None:

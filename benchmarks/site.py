@@ -11,6 +11,8 @@ from typing import NamedTuple
 Figures = dict[str, str]
 
 PROJECT = Path(__file__).parents[1]
+#: The public test data, which is not part of the project.
+DATA = Path(os.environ.get("HEADWORD_TEST_DATA", PROJECT.parent / "shared" / "data")).resolve()
 
 
 class Finished(NamedTuple):

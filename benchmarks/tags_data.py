@@ -2,12 +2,11 @@
 
 import csv
 import gzip
-import os
 from pathlib import Path
 
+from benchmarks.site import DATA
 from recommenders.tags.books import Book
 
-DATA = Path(os.environ.get("HEADWORD_TEST_DATA", Path(__file__).parents[2] / "shared" / "data")).resolve()
 #: Each set's language.
 SETS = {"goodreads": "en", "library-en": "en", "library-de": "de"}
 
