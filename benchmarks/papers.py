@@ -16,8 +16,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.site import Finished, Site
-from benchmarks.tags_data import DATA
+from benchmarks.site import DATA, Finished, Site
 
 TIMED_RUN, TARGET_SECONDS = "library-en", 300
 

@@ -6,7 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from benchmarks.tags_data import DATA
+from benchmarks.site import DATA
 from recommenders.evaluation.metrics import Hits
 from recommenders.queries.model import QueryModel
 from recommenders.queries.snapshot import Item, Snapshot

@@ -20,8 +20,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.site import Finished, Site, timed
-from benchmarks.tags_data import DATA, SETS, path_of, read_books
+from benchmarks.site import DATA, Finished, Site, timed
+from benchmarks.tags_data import SETS, path_of, read_books
 from recommenders.tags.model import TagModel
 
 TOOLS = DATA.parent / "tools"

@@ -38,6 +38,7 @@ class Installation:
         self.home = folder / "home"
         self.env = os.environ | {"HEADWORD_HOME": str(self.home), "DJANGO_SETTINGS_MODULE": "headword.settings"}
         self.env |= {"DATABASE_URL": "", "REDIS_URL": ""} | environment
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)  # the browser fixture's, for this process alone
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._processes = []

@@ -1,6 +1,6 @@
-import os
 
 import pytest
+import unidic_lite
 
 from recommenders.text.tokenizer import Tokenizer
 from recommenders.training import TrainingError
@@ -30,7 +30,6 @@ def test_a_folder_that_is_no_mecab_dictionary_is_refused(tmp_path):
         Tokenizer(mecab=str(tmp_path))
 
 
-@pytest.mark.skipif("HEADWORD_TEST_MECAB" not in os.environ, reason="set HEADWORD_TEST_MECAB to a UniDic folder")
 def test_mecab_splits_what_the_dictionary_leaves():
-    tokenizer = Tokenizer(["八犬伝"], os.environ["HEADWORD_TEST_MECAB"])
+    tokenizer = Tokenizer(["八犬伝"], unidic_lite.DICDIR)
     assert tokenizer.words("八犬伝江戸名所") == ["八犬伝", "江戸", "名所"]
