@@ -87,7 +87,7 @@ class Scales:
         elif option.label == Label.SPELLING:
             worth *= 3
         worth *= 1.3 if option.expert else 1
-        worth *= 1.3 if option.extends else 1
+        worth *= 2 if option.extends else 1
         # Japanese is written without spaces, so a query with one is two searches and not a name.
         return worth * (1.3 if option.whole else 0.2 if " " in option.key and JAPANESE_RUN.search(option.key) else 1)
 

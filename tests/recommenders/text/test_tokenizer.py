@@ -1,4 +1,3 @@
-
 import pytest
 import unidic_lite
 
