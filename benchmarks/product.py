@@ -33,7 +33,7 @@ def write_inputs(size: str, folder: Path) -> None:
     simulated.write_readers_words(folder / "books.csv", folder / "search_terms.csv", folder / "review_keywords.csv")
     words = simulated.item_words(items)
     simulated.write_items(folder / "items.csv", words)
-    simulated.write_log(folder / "access.log.gz", words, clicks, lines)
+    simulated.write_log(folder / "access.log", words, clicks, lines)
     (folder / "terms.csv").write_text("term\n" + "\n".join({item[-1]: None for item in words[: items // 10]}))
 
 
@@ -51,9 +51,8 @@ def time_commands(site: Site, size: str) -> None:
     site.time("import_items", "items.csv")
     site.time("import_terms", "terms.csv")
     if size == "demo":
-        site.time("simulate_log")
-    else:
-        site.time("import_log", "access.log.gz", "--search-param", "keyword", "--item-url", "/item?id={id}")
+        site.time("simulate_log", "--output", "access.log")
+    site.time("import_log", "access.log", "--search-param", "keyword", "--item-url", "/item?id={id}")
     site.time("export_clicks", "--output", "clicks.csv")
     site.time("train_queries")
     clicks = (site.folder / "clicks.csv").read_text().splitlines()

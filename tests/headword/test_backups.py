@@ -26,7 +26,7 @@ def test_a_running_installation_moves_whole_to_postgresql_and_machines_that_shar
     old.run("import_books", DATA / "books.csv")
     old.run("import_search_terms", DATA / "search_terms.csv")
     old.run("import_items", DATA / "prints.csv")
-    old.run("simulate_log")
+    old.run("simulate_log", "--import")
     old.run("train_tags")
     [admin] = old.clients("admin")
     old.start_web()
