@@ -1,6 +1,8 @@
 """The web server."""
 
+import ctypes
 import gc
+import platform
 import threading
 from typing import Any
 
@@ -10,12 +12,20 @@ from gunicorn.app.base import BaseApplication
 
 from workbench.versions.serving import warm_up
 
+M_ARENA_MAX = -8  # from malloc.h
+
 
 def _warm_up() -> None:
     reverse("home")  # imports every view
     warm_up()
     gc.freeze()  # what is loaded now stays, and walking it would pause requests
     connections.close_all()
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each of those keeps the memory of its largest request."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 class WebServer(BaseApplication):
@@ -41,5 +51,6 @@ class WebServer(BaseApplication):
     def load(self) -> Any:
         from headword.wsgi import application
 
+        _share_one_heap()
         connections.close_all()  # a connection must not be shared by the forked processes
         return application
