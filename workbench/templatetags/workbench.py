@@ -17,6 +17,8 @@ from workbench.versions.training import lock_of
 
 register = template.Library()
 
+ABBREVIATIONS = {"ndcg": "nDCG@10", "mcrbm": "M-CRBM", "mp": "MP", "sim": "SIM", "hyb": "HYB"}
+
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, url: str, label: str, names: str = "") -> str:
@@ -60,6 +62,12 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def confidence(score: float | None) -> str:
+    """Rounded down, so that whatever shows as 80% passes a threshold of 80%."""
+    return percent(score and int(score * 100 + 1e-9) / 100)
+
+
+@register.filter
 def duration(length: timedelta | None) -> str:
     if not length:
         return ""
@@ -67,11 +75,16 @@ def duration(length: timedelta | None) -> str:
     return _("%(min)d min %(s)d s") % {"min": minutes, "s": seconds} if minutes else _("%d s") % seconds
 
 
+def _in_words(name: str) -> str:
+    words = [ABBREVIATIONS.get(word, word) for word in name.split("_")]
+    return " ".join(words if words[0] in ABBREVIATIONS.values() else [capfirst(words[0]) or "", *words[1:]])
+
+
 @register.filter
 def listing(values: Any) -> str:
     """Nested settings or metrics, as nested lists of facts."""
     if isinstance(values, dict):
-        facts = ((capfirst(str(name).replace("_", " ")), listing(value)) for name, value in values.items())
+        facts = ((_in_words(str(name)), listing(value)) for name, value in values.items())
         return format_html('<dl class="facts">{}</dl>', format_html_join("", "<dt>{}</dt><dd>{}</dd>", facts))
     if isinstance(values, list):
         return format_html_join(", ", "{}", ([listing(value)] for value in values)) or "–"
