@@ -101,7 +101,9 @@ def furnish(admin: User, text: str = "furnishing") -> dict[str, str]:
         known = values | exceptions.get(name, {})
         addresses[name] = reverse(name, kwargs={key: known[key] for key in parameters}, query=queries.get(name))
 
-    preview = upload("books", "", ContentFile(f"id,title,{text}\n1,{text},{text}\n", name="preview.csv"), admin)
+    preview = upload(
+        "books", "", ContentFile(f"id,title,{text}\n1,{text},{text}\n".encode(), name="preview.csv"), admin
+    )
     log = Import.objects.filter(desk="archives").latest("pk")
     queries_version = ModelVersion.objects.filter(learner="queries").latest("pk")
     # The same routes in their other guises.

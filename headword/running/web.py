@@ -36,6 +36,8 @@ class WebServer(BaseApplication):
             "worker_class": "gthread",
             "threads": 8,
             "timeout": 120,
+            # Longer than clients and proxies stay idle. Closing first would reset a request that is on its way.
+            "keepalive": 75,
             "graceful_timeout": 5,
             "loglevel": "warning",
             "preload_app": True,
