@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommenders.queries.graph import Batch
-from recommenders.queries.matrices import best_columns, lengths
+from recommenders.queries.matrices import best_columns
 from recommenders.queries.signals import FAMILIES, Evidence, Signals
 from recommenders.queries.trees import Trees
+from recommenders.sparse import row_lengths
 
 CANDIDATES = 80
 
@@ -94,6 +95,6 @@ def candidates(evidence: Evidence, batch: Batch, count: int = CANDIDATES) -> Can
         "words": logged.words[numbers],
         "characters": logged.characters[numbers],
     }
-    of_typed = {"reach": lengths(batch.clicked), "results": typed.results, "words": typed.words}
+    of_typed = {"reach": row_lengths(batch.clicked), "results": typed.results, "words": typed.words}
     features |= {f"typed {name}": np.broadcast_to(values[:, None], numbers.shape) for name, values in of_typed.items()}
     return Candidates(numbers, features["sum"] < 0, features)

@@ -9,8 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommenders.queries.log import ClickLog
-from recommenders.queries.matrices import lengths
-from recommenders.sparse import with_values
+from recommenders.sparse import row_lengths, with_values
 from recommenders.training import in_validation_slice
 
 FOLDS = 5
@@ -57,7 +56,7 @@ class Lesson:
         numbers = sorted(np.flatnonzero(hidden.reach), key=lambda number: zlib.crc32(hidden.queries[number].encode()))
         chosen = np.array(numbers[: 4 * most], np.int64)
         related = hidden.related(chosen, self.known.reach > 0)
-        answered = np.flatnonzero(lengths(related))[:most]
+        answered = np.flatnonzero(row_lengths(related))[:most]
         return chosen[answered], related[answered]
 
 

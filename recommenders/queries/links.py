@@ -14,10 +14,10 @@ from scipy.sparse import csr_array, diags_array, vstack
 
 from recommenders.queries.graph import Batch, ClickGraph
 from recommenders.queries.log import ClickLog
-from recommenders.queries.matrices import binary, kept, lengths, row_maxima, transposed, values_at
+from recommenders.queries.matrices import binary, kept, row_maxima, transposed, values_at
 from recommenders.queries.mcrbm.scorer import Scorer
 from recommenders.queries.trees import Features, Trees
-from recommenders.sparse import best_of_rows, empty, row_numbers, shares_of_rows, top_products, with_values
+from recommenders.sparse import best_of_rows, empty, row_lengths, row_numbers, shares_of_rows, top_products, with_values
 
 NEIGHBOURS = 20
 ITEMS_BY_LIKENESS = 20
@@ -62,8 +62,11 @@ class Matcher:
             return of_queries[rows].multiply(of_items).sum(axis=1)
 
         usual = centre.multiply(batch.profiles).sum(axis=1)[rows]
-        reach, found_clicked = lengths(clicked), lengths(kept(probes.found, graph.log.is_clicked[probes.found.indices]))
-        clicked_and_found = lengths(clicked.multiply(probes.found))
+        reach, found_clicked = (
+            row_lengths(clicked),
+            row_lengths(kept(probes.found, graph.log.is_clicked[probes.found.indices])),
+        )
+        clicked_and_found = row_lengths(clicked.multiply(probes.found))
         features = {
             "text": overlap(probes.tokens, metadata),
             "coverage": overlap(probes.tokens.power(2), has_token),
@@ -82,7 +85,7 @@ class Matcher:
             "usual profile": usual,
             "profile of usual": features["profile"] / (usual + 1e-6),
             "finds": values_at(found, rows, items),
-            "item tokens": lengths(metadata),
+            "item tokens": row_lengths(metadata),
             "item's nearest": self._nearest[items],
             "reach": reach[rows],
             "results": probes.results[rows],

@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommenders.queries.matrices import binary, from_rows, kept, lengths, transposed
+from recommenders.queries.matrices import binary, from_rows, kept, transposed
 from recommenders.queries.snapshot import Item, Snapshot
+from recommenders.sparse import row_lengths
 from recommenders.text.folding import fold
 from recommenders.text.keys import key
 
@@ -53,12 +54,12 @@ class ClickLog:
     @cached_property
     def is_clicked(self) -> np.ndarray:
         """For each item, whether any query reached it."""
-        return lengths(self.by_item) > 0
+        return row_lengths(self.by_item) > 0
 
     @cached_property
     def reach(self) -> np.ndarray:
         """How many items each query reached."""
-        return lengths(self.counts).astype(np.float32)
+        return row_lengths(self.counts).astype(np.float32)
 
     @cached_property
     def traffic(self) -> np.ndarray:
@@ -76,4 +77,4 @@ class ClickLog:
     def related(self, numbers: np.ndarray, among: np.ndarray) -> csr_array:
         """Ones for the other queries, where `among` is true, that reached an item with each of these queries."""
         shared = self.counts[numbers] @ self.by_item
-        return binary(kept(shared, among[shared.indices] & (shared.indices != np.repeat(numbers, lengths(shared)))))
+        return binary(kept(shared, among[shared.indices] & (shared.indices != np.repeat(numbers, row_lengths(shared)))))

@@ -19,11 +19,6 @@ def binary(matrix: csr_array) -> csr_array:
     return with_values(matrix, 1)
 
 
-def lengths(matrix: csr_array) -> np.ndarray:
-    """The number of cells in each row."""
-    return np.diff(matrix.indptr)
-
-
 def row_maxima(matrix: csr_array) -> np.ndarray:
     maxima = np.zeros(matrix.shape[0], np.float32)
     np.maximum.at(maxima, row_numbers(matrix), matrix.data)

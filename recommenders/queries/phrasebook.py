@@ -10,8 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from recommenders.queries.catalogue import Catalogue
-from recommenders.queries.matrices import best_columns, from_rows, lengths, transposed
+from recommenders.queries.matrices import best_columns, from_rows, transposed
 from recommenders.queries.snapshot import Item
+from recommenders.sparse import row_lengths
 from recommenders.text.japanese import JAPANESE, KANA
 from recommenders.text.keys import key, tidy
 
@@ -66,7 +67,7 @@ class Phrasebook:
                 for item in found:
                     rows[item].add(term_number)
         by_item = from_rows([sorted(row) for row in rows], len(numbers))
-        return cls(list(numbers), spellings, by_item, lengths(transposed(by_item)))
+        return cls(list(numbers), spellings, by_item, row_lengths(transposed(by_item)))
 
     def within(self, items: np.ndarray, count: int) -> list[str]:
         """The phrases that are both common among these items and particular to them."""

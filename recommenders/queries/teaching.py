@@ -8,9 +8,9 @@ from recommenders.evaluation.metrics import Hits
 from recommenders.queries import fusion
 from recommenders.queries.algorithms import ALGORITHMS
 from recommenders.queries.lesson import Lesson
-from recommenders.queries.matrices import lengths
 from recommenders.queries.signals import Evidence, Signals
 from recommenders.queries.trees import Trees
+from recommenders.sparse import row_lengths
 
 MOST_CASES = 4000  # In one lesson.
 ENOUGH_CASES = 6000
@@ -72,5 +72,5 @@ def validate(evidence: Evidence, ranker: Trees | None, lesson: Lesson, algorithm
     for part in graph.parts(len(numbers)):
         best, scores = ALGORITHMS[algorithm].rank(evidence, ranker, graph.logged_batch(numbers[part]), 10)
         right = (np.take_along_axis(related[part].toarray(), best, 1) > 0) & (scores >= 0)
-        gains += Hits(right, lengths(related[part])).ndcg().tolist()
+        gains += Hits(right, row_lengths(related[part])).ndcg().tolist()
     return {graph.log.queries[number]: round(gain, 4) for number, gain in zip(numbers, gains, strict=True)}

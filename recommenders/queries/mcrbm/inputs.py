@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from recommenders.queries.log import ClickLog, all_items
-from recommenders.queries.matrices import lengths, row_maxima, transposed
+from recommenders.queries.matrices import row_maxima, transposed
 from recommenders.queries.settings import DEFAULT_FIELDS, QuerySettings
 from recommenders.queries.snapshot import Item, Snapshot
 from recommenders.queries.vocabulary import Vocabulary
-from recommenders.sparse import scale_rows
+from recommenders.sparse import row_lengths, scale_rows
 from recommenders.text.folding import fold
 from recommenders.text.tokenizer import Tokenizer
 from recommenders.training import TrainingError
@@ -43,7 +43,7 @@ class Inputs:
 
     def clicked(self) -> "Inputs":
         """The items that some visible unit's query reached."""
-        return self.rows(np.flatnonzero(lengths(self.visible)))
+        return self.rows(np.flatnonzero(row_lengths(self.visible)))
 
     def with_log(self, log: ClickLog, units: np.ndarray) -> "Inputs":
         """The same items, with the log's queries numbered `units` as the visible layer."""
